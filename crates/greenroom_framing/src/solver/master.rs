@@ -120,6 +120,20 @@ impl Solver<'_> {
                 _ => (-0.2 - toward).max(0.0) * 0.8,
             }
         };
-        subjects.iter().map(cost).sum()
+        subjects.iter().map(cost).sum::<f32>() + central_back(subjects, direction)
     }
+}
+
+/// Backs frame a group from its edges. One in the middle of the foreground is the whole picture.
+fn central_back(subjects: &[Body], direction: Vec3) -> f32 {
+    let across = |body: &Body| body.eyes.dot(across(direction));
+    let (left, right) = (subjects.iter().map(across))
+        .fold((f32::MAX, f32::MIN), |(low, high), at| {
+            (low.min(at), high.max(at))
+        });
+    let cost = |body: &Body| {
+        let inset = (across(body) - left).min(right - across(body)) / (right - left).max(0.1);
+        (-body.facing.dot(direction)).max(0.0) * inset * 5.0
+    };
+    subjects.iter().map(cost).sum()
 }

@@ -151,6 +151,29 @@ fn five_people_fit_in_a_wide_on_every_screen() {
 }
 
 #[test]
+fn a_wide_of_three_looks_between_two_of_them_and_not_at_a_back() {
+    let ids = [PLAYER, BAKER, SMITH];
+    let pairs = ids.into_iter().flat_map(|a| ids.map(|b| (a, b)));
+    for ((speaker, addressee), is_seated) in pairs.flat_map(|it| [(it, false), (it, true)]) {
+        let mut shoot = Shoot::new(Set::new(vec![
+            villager(PLAYER, 0.82, 0.3, 1.5),
+            villager(BAKER, 0.0, -1.0, 1.15),
+            villager(SMITH, -0.82, 0.3, 1.5),
+        ]));
+        (shoot.person(BAKER).turns, shoot.person(BAKER).facing) = (!is_seated, Vec3::Z);
+        shoot.say(line(speaker).to(addressee));
+        let camera = shoot.shot().pose.position;
+        let mut people = ids.map(|id| (shoot.head(id).x, shoot.person(id).eyes.distance(camera)));
+        people.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let [left, middle, right] = people.map(|(_, distance)| distance);
+        assert!(
+            middle > left.min(right),
+            "{speaker:?} to {addressee:?}: {people:?}"
+        );
+    }
+}
+
+#[test]
 fn focus_is_on_the_subjects_eyes() {
     let mut shoot = Shoot::under_way();
     let shot = shoot.shot();
