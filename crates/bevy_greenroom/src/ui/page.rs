@@ -12,9 +12,13 @@ use bevy::{
 use greenroom_story::{LineText, MarkupSpan};
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
+use unicode_width::UnicodeWidthStr;
 
 const RUBY_SIZE: f32 = 0.5;
 const LINE_HEIGHT_WITH_RUBY: f32 = 1.8;
+/// The fewest wide characters that a page's last row may have.
+const SHORTEST_ROW: usize = 4;
+const WORD_JOINER: char = '\u{2060}';
 
 /// On whatever appears when the typewriter has passed the byte `end`.
 #[derive(Component)]
@@ -67,6 +71,19 @@ impl<'a> Page<'a> {
         kept.collect()
     }
 
+    /// A piece's text. Chinese and Japanese may break anywhere, which would leave one character
+    /// alone on the last row, so those from `tail` on are joined.
+    fn piece(&self, bytes: Range<usize>, tail: usize) -> String {
+        let mut piece = String::new();
+        for (at, grapheme) in self.line.text()[bytes.clone()].grapheme_indices(true) {
+            if bytes.start + at > tail {
+                piece.push(WORD_JOINER);
+            }
+            piece.push_str(grapheme);
+        }
+        piece
+    }
+
     pub fn spawn(&self, parent: &mut ChildSpawnerCommands, look: &Look, extra: impl Bundle) {
         let (whole, locale) = (self.line.text(), self.line.locale());
         let start = self.bytes.end - whole[self.bytes.clone()].trim_start().len();
@@ -75,6 +92,9 @@ impl<'a> Page<'a> {
         let spans = Vec::from_iter(self.line.spans().iter().filter(overlaps));
         let rubies = Vec::from_iter(spans.iter().filter(|span| span.name() == "ruby"));
         let ends = self.ends(bytes.clone(), &spans);
+        let last = self.text().grapheme_indices(true).rev().take(SHORTEST_ROW);
+        let tail = last.take_while(|(_, it)| it.width() > 1).last();
+        let tail = tail.map_or(bytes.end, |(at, _)| start + at);
         let paint = |piece: &mut EntityCommands, end, color| match self.is_typed {
             true => drop(piece.insert((TextColor(Color::NONE), Untyped { end, color }))),
             false => drop(piece.insert(TextColor(color))),
@@ -90,7 +110,7 @@ impl<'a> Page<'a> {
                     if !rubies.is_empty() {
                         height = LineHeight::RelativeToFont(LINE_HEIGHT_WITH_RUBY);
                     }
-                    let piece = (TextSpan::new(&whole[from..end]), font, height);
+                    let piece = (TextSpan(self.piece(from..end, tail)), font, height);
                     paint(&mut text.spawn(piece), end, color);
                 }
             });

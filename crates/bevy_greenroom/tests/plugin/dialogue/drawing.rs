@@ -136,6 +136,35 @@ fn the_default_colours_have_enough_contrast_and_a_dark_one_in_markup_is_lifted()
 }
 
 #[test]
+fn no_japanese_character_is_left_alone_on_the_last_row() {
+    let font = include_bytes!("../../../../../assets/fonts/ZenMaruGothic-Bold.ttf");
+    let lines = (20..40).map(|length| format!("{}。\n", "あ".repeat(length)));
+    let builder = script(&String::from_iter(lines))
+        .file("ja.ttf", font.to_vec())
+        .file(
+            "a.theme.ron",
+            r#"(version: 1, typeface: (regular: "ja.ttf"))"#,
+        );
+    let mut game = talking(builder.with(with_layout));
+    load_theme(&mut game, |world, theme| {
+        let fonts = world.resource::<Assets<Font>>();
+        theme.typeface.regular.path().is_some() && fonts.contains(&theme.typeface.regular)
+    });
+    let mut last_rows = Vec::new();
+    while game.conversation().is_some() {
+        game.run_for(seconds(2.0));
+        let line = text(&mut game, "あ");
+        let mut letters = glyphs(&game, line);
+        letters.retain(|(_, size)| size.x > 4.0);
+        let (last, _) = letters[letters.len() - 1];
+        let on_last_row = letters.iter().filter(|(at, _)| last.y - at.y < 20.0);
+        last_rows.push(on_last_row.count());
+        game.advance();
+    }
+    assert_eq!(last_rows.iter().min(), Some(&4), "{last_rows:?}");
+}
+
+#[test]
 fn ruby_sits_over_its_base() {
     let mut game = drawn("Say [ruby=\"kuh\"]WWW[/ruby] now");
     game.run_for(seconds(0.5));

@@ -51,7 +51,7 @@ pub fn words(game: &TestGame, text: Entity) -> String {
             .into_iter()
             .chain(spans),
     );
-    all.replace('\u{200F}', "")
+    all.replace(['\u{200F}', '\u{2060}'], "")
 }
 
 pub fn is_drawn(game: &TestGame, node: Entity) -> bool {
