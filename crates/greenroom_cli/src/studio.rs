@@ -68,9 +68,21 @@ pub fn warn_of_untagged(catalog: &Catalog) {
     }
 }
 
-/// `--check`, with or without a list: whether it fails on a kind of finding.
-pub fn is_denied<T: PartialEq>(check: Option<&[T]>, kind: &T) -> bool {
-    check.is_some_and(|kinds| kinds.is_empty() || kinds.contains(kind))
+/// `--check`, with or without a list: fails if `work` has a kind of finding that it denies.
+pub fn check_findings<'a, T: PartialEq + 'a>(
+    check: Option<&[T]>,
+    found: impl Iterator<Item = &'a T>,
+    work: &str,
+    remedy: &str,
+) -> Outcome {
+    let is_denied = |kind: &&T| check.is_some_and(|kinds| kinds.is_empty() || kinds.contains(kind));
+    match found.filter(is_denied).count() {
+        0 => Ok(()),
+        count => {
+            let message = format!("the {work} have {}", counted(count, "problem"));
+            Err(Failure::new(message, remedy))
+        }
+    }
 }
 
 /// Rounded down, so that 100% means all.

@@ -12,7 +12,7 @@ use crate::failure::{Failure, Outcome};
 use crate::output::{counted, write_file};
 use crate::story_path::StoryPath;
 use crate::studio::catalog::{Catalog, Kind, Unit, id_of_key, message_of};
-use crate::studio::{home, is_denied, make_folder_for, percent};
+use crate::studio::{check_findings, home, make_folder_for, percent};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -83,16 +83,10 @@ pub fn run(args: &Args) -> Outcome {
     let statuses = statuses.collect::<Outcome<Vec<_>>>()?;
     let printed = print(&statuses, args.json);
     let problems = statuses.iter().flat_map(|status| &status.problems);
-    match problems
-        .filter(|found| is_denied(args.check.as_deref(), &found.kind))
-        .count()
-    {
-        0 => Ok(printed?),
-        count => Err(Failure::new(
-            format!("the translations have {}", counted(count, "problem")),
-            "`greenroom loc export --todo` writes what is missing or stale",
-        )),
-    }
+    let kinds = problems.map(|found| &found.kind);
+    let remedy = "`greenroom loc export --todo` writes what is missing or stale";
+    check_findings(args.check.as_deref(), kinds, "translations", remedy)?;
+    Ok(printed?)
 }
 
 fn status(catalog: &Catalog, language: &Language) -> Status {

@@ -8,11 +8,11 @@ use greenroom_story::{CLIP_FOLDER, Locale};
 use serde::Serialize;
 
 use super::session::{LOCK_ENDING, Session, State, Take, file_names};
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output::counted;
 use crate::story_path::StoryPath;
 use crate::studio::catalog::Catalog;
-use crate::studio::{home, is_denied, percent};
+use crate::studio::{check_findings, home, percent};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -77,16 +77,10 @@ pub fn run(args: &Args) -> Outcome {
     }
     let printed = print(&statuses, args.json);
     let problems = statuses.iter().flat_map(|status| &status.problems);
-    match problems
-        .filter(|found| is_denied(args.check.as_deref(), &found.kind))
-        .count()
-    {
-        0 => Ok(printed?),
-        count => Err(Failure::new(
-            format!("the recordings have {}", counted(count, "problem")),
-            "`greenroom vo script --todo` writes what is left to record",
-        )),
-    }
+    let kinds = problems.map(|found| &found.kind);
+    let remedy = "`greenroom vo script --todo` writes what is left to record";
+    check_findings(args.check.as_deref(), kinds, "recordings", remedy)?;
+    Ok(printed?)
 }
 
 fn locales(args: &Args, home: &Path, base: &Locale) -> Outcome<BTreeSet<Locale>> {
