@@ -1,5 +1,6 @@
 //! The frame around the tools: the bars, the panels and the picture between them.
 
+mod fonts;
 mod host;
 mod input;
 mod saving;
@@ -29,15 +30,13 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Draws the editor in `ui` and acts on its input, if it is open.
-///
-/// The plugin does this by itself when the game has a renderer. Call it to drive the editor
-/// without one, as from an `egui_kittest` harness.
 pub fn show_editor(ui: &mut Ui, world: &mut World) {
     if !session::is_running(world) {
         return;
     }
     ui.ctx().all_styles_mut(look::apply);
     look::apply(ui.style_mut());
+    fonts::lend(ui.ctx(), world);
     take_shortcuts(ui, world);
     world.resource_scope(|world, mut tools: Mut<Tools>| {
         let bar = Frame::new()

@@ -52,6 +52,21 @@ fn the_live_card_is_lit_and_the_graph_follows_a_jump() {
 }
 
 #[test]
+fn the_panels_borrow_letters_from_the_games_fonts_and_pass_over_a_broken_one() {
+    let mut desk = shop(SHOP, |app| _ = app.init_asset::<Font>());
+    let has_japanese = |desk: &Desk| {
+        let usual = egui::FontId::default();
+        desk.ctx.fonts_mut(|fonts| fonts.has_glyph(&usual, 'あ'))
+    };
+    assert!(!has_japanese(&desk));
+    let japanese = include_bytes!("../../../../assets/fonts/ZenMaruGothic-Bold.ttf");
+    let mut fonts = desk.game().world_mut().resource_mut::<Assets<Font>>();
+    let _kept = [&b"no font"[..], japanese].map(|file| fonts.add(Font::from_bytes(file.into())));
+    desk.settle();
+    assert!(has_japanese(&desk));
+}
+
+#[test]
 fn any_line_starts_in_place_of_the_players_talk() {
     let mut desk = shop(SHOP, |_| {});
     desk.click("Start the talk");
