@@ -135,6 +135,7 @@ impl Conversation {
     }
 
     /// Where the conversation on `entity` stands in the graph, for a tool to show.
+    #[doc(hidden)]
     pub fn runner(entity: EntityRef<'_>) -> Option<&greenroom_story::Runner> {
         entity.get::<Playing>()?.runner.as_ref()
     }

@@ -59,6 +59,7 @@ mod overlay;
 #[cfg(feature = "performer")]
 mod performer;
 mod plugins;
+pub mod prelude;
 mod reading;
 mod save;
 #[cfg(feature = "schedule")]
@@ -120,7 +121,7 @@ pub use hold::{
 #[cfg(feature = "input")]
 pub use input::{DialogueAction, DialogueInputPlugin};
 #[cfg(feature = "voice")]
-pub use mixer::{CapturedSound, LoadedClips, MixerPlugin};
+pub use mixer::{CapturedSound, MixerPlugin};
 pub use movement::{InSequence, MoveIntent, MovementPlugin, OwnMover, ReportArrival};
 #[cfg(feature = "performer")]
 pub use performer::{
@@ -157,13 +158,13 @@ pub use sound::{
 };
 #[cfg(feature = "stage")]
 pub use stage::{
-    CameraMode, CameraSlot, CustomShotChooser, CustomStyle, DoubleAppExt, FilledIn, Mark, MarkRole,
-    NotStaged, OnStage, RigCamera, Stage, StageGizmos, StageLive, StagePlugin, StagePreview,
-    StageReserved, StageStyle, StagedShot, Staging, StagingSettings,
+    CameraMode, CameraSlot, CustomShotChooser, CustomStyle, DoubleAppExt, Mark, MarkRole,
+    NotStaged, OnStage, RigCamera, Stage, StageGizmos, StageLive, StagePlugin, StageReserved,
+    StageStyle, StagedShot, Staging, StagingSettings,
 };
 pub use story::{
-    ActiveStory, DraftStoryFile, FactChanged, Facts, LoadStory, ResetStory, StoryChanged,
-    StoryPlugin, StoryStatus, TextLocale, UnloadStory,
+    ActiveStory, FactChanged, Facts, LoadStory, ResetStory, StoryChanged, StoryPlugin, StoryStatus,
+    TextLocale, UnloadStory,
 };
 #[cfg(feature = "ui")]
 pub use ui::{
@@ -177,14 +178,18 @@ pub use voice::{
     VoiceStarted, Voicing,
 };
 
+// Plumbing for Greenroom's own editor and tests, which may change in any release.
+#[cfg(feature = "voice")]
+#[doc(hidden)]
+pub use mixer::LoadedClips;
+#[cfg(feature = "stage")]
+#[doc(hidden)]
+pub use stage::{FilledIn, StagePreview};
+#[doc(hidden)]
+pub use story::DraftStoryFile;
+
 /// Keeps the extension traits ours, so that a release can add methods to them.
 mod sealed {
     pub trait OnlyApp {}
     impl OnlyApp for bevy::app::App {}
-}
-
-/// Everything at the crate's root. None of it clashes with Bevy's prelude.
-pub mod prelude {
-    #[doc(no_inline)]
-    pub use crate::*;
 }

@@ -90,12 +90,14 @@ impl ActiveStory {
 
     /// The asset paths of the story's schedule files, in its own asset source.
     #[cfg(feature = "schedule")]
+    #[doc(hidden)]
     pub fn schedule_paths(&self) -> &[String] {
         (self.playable.as_ref()).map_or(&[], |playable| &playable.schedule_paths)
     }
 
     /// The story's sequences.
     #[cfg(feature = "sequence")]
+    #[doc(hidden)]
     pub fn sequences(&self) -> Option<&greenroom_sequence::Sequences> {
         self.playable.as_ref().map(|playable| &*playable.sequences)
     }

@@ -28,6 +28,8 @@ mod town;
 mod view;
 mod waypoints;
 
+// For the tests, which draw the editor without a window. It may change in any release.
+#[doc(hidden)]
 pub use shell::show_editor;
 
 use bevy::prelude::*;

@@ -41,18 +41,3 @@ pub fn write_waypoints(
     }
     draft.write(path, text)
 }
-
-/// `text` without the waypoint called `name`, or any link to it. Steps that go there are left for
-/// the checks to report.
-///
-/// # Errors
-///
-/// If `text`, the content of `path`, is not a schedule file.
-pub fn remove_waypoint(path: &str, text: &str, name: &str) -> Result<String, Diagnostic> {
-    let mut draft = Draft::read(path, text)?;
-    draft.waypoints.retain(|waypoint| waypoint.name != name);
-    for waypoint in &mut draft.waypoints {
-        waypoint.links.retain(|link| link != name);
-    }
-    draft.write(path, text)
-}

@@ -48,7 +48,8 @@ mod town;
 mod waypoint;
 
 pub use calendar::{CLOCK_FACTS, Calendar};
-pub use edit::{remove_waypoint, save_waypoints, write_waypoints};
+#[doc(hidden)]
+pub use edit::{save_waypoints, write_waypoints};
 pub use place::Place;
 pub use plan::Offer;
 #[doc(hidden)]

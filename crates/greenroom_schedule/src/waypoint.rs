@@ -1,77 +1,19 @@
-use std::{borrow::Borrow, fmt, ops::Deref, sync::Arc};
-
 use glam::Vec3;
-use serde::{Deserialize, Serialize};
+use greenroom_story::name;
 
 use crate::file;
 
-macro_rules! names {
-    ($($(#[$doc:meta])* $name:ident;)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-        #[serde(transparent)]
-        pub struct $name(Arc<str>);
-
-        impl $name {
-            /// The name as text.
-            pub fn as_str(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl From<&str> for $name {
-            fn from(name: &str) -> Self {
-                Self(name.into())
-            }
-        }
-
-        impl From<String> for $name {
-            fn from(name: String) -> Self {
-                Self(name.into())
-            }
-        }
-
-        impl Deref for $name {
-            type Target = str;
-
-            fn deref(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl Borrow<str> for $name {
-            fn borrow(&self) -> &str {
-                &self.0
-            }
-        }
-
-        impl PartialEq<str> for $name {
-            fn eq(&self, other: &str) -> bool {
-                self.as_str() == other
-            }
-        }
-
-        impl PartialEq<&str> for $name {
-            fn eq(&self, other: &&str) -> bool {
-                self.as_str() == *other
-            }
-        }
-
-        impl fmt::Display for $name {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-    )*};
-}
-
-names! {
+name! {
     /// The name of a waypoint. No two have the same, whatever their areas.
-    WaypointName;
+    WaypointName
+}
+name! {
     /// The name of one of the game's scenes. Areas may share coordinates.
-    AreaName;
+    AreaName
+}
+name! {
     /// The name of something that a character does. The game decides what it looks like.
-    ActivityName;
+    ActivityName
 }
 
 /// A named position in an area, as a schedule file holds it.

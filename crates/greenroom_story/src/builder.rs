@@ -24,7 +24,7 @@ use crate::{
 };
 use findings::Findings;
 
-/// Makes a [`Story`] from flow files, Fluent files and whatever an importer has read.
+/// Makes a [`Story`] from flow files and Fluent files. `greenroom_import` reads the other formats.
 ///
 /// Sources may come in any order. Mistakes are gathered, and [`finish`](Self::finish) gives them
 /// all at once.
@@ -65,6 +65,7 @@ impl StoryBuilder {
     }
 
     /// Registers a source file, so that spans can point into it.
+    #[doc(hidden)]
     pub fn add_file(&mut self, path: &str, text: impl Into<Arc<str>>, checks: Checks) -> FileId {
         self.findings.add_file(path, text.into(), checks)
     }
@@ -78,16 +79,19 @@ impl StoryBuilder {
     }
 
     /// Adds a finding at `span`. With the default span, it keeps the place that it has.
+    #[doc(hidden)]
     pub fn report(&mut self, span: Span, diagnostic: Diagnostic) {
         self.findings.report(span, diagnostic);
     }
 
     /// Whether an error has been found so far.
+    #[doc(hidden)]
     pub fn has_errors(&self) -> bool {
         self.findings.list.has_errors()
     }
 
     /// Gives up without checking further, and gives what has been found.
+    #[doc(hidden)]
     pub fn into_diagnostics(mut self) -> Diagnostics {
         self.findings.list.sort();
         self.findings.list

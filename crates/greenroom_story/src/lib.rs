@@ -54,6 +54,7 @@ mod runner;
 mod salience;
 mod save;
 mod saved_line;
+#[doc(hidden)]
 pub mod source;
 mod state;
 mod story;
@@ -66,7 +67,6 @@ mod value;
 pub use beat::{Action, Beat, Line, Menu, MenuOption, Ticket, Wait};
 pub use builder::StoryBuilder;
 pub use check::{Check, Dice, Modifier, Roll};
-pub use clip::clip_stem;
 pub use code::Function;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use error::{ChooseError, FactError, RunError, RunErrorKind, StartError};
@@ -80,12 +80,11 @@ pub use save::{Save, SaveError};
 pub use state::StoryState;
 pub use story::Story;
 pub use text::{LineText, markup::MarkupSpan, template::escape_markup};
-pub use unavailable::Unavailable;
 pub use value::{Value, ValueType};
 
 // Plumbing between Greenroom's own crates, which may change in any release.
 #[doc(hidden)]
-pub use clip::{CLIP_EXTENSIONS, CLIP_FOLDER};
+pub use clip::{CLIP_EXTENSIONS, CLIP_FOLDER, clip_stem};
 #[doc(hidden)]
 pub use command_use::CommandUse;
 #[doc(hidden)]
@@ -98,3 +97,5 @@ pub use read::{decode_source, read_ron};
 pub use saved_line::SavedLine;
 #[doc(hidden)]
 pub use text::key::{fluent_key, id_of_fluent_key};
+#[doc(hidden)]
+pub use unavailable::Unavailable;

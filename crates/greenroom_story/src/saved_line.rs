@@ -16,6 +16,7 @@ pub struct SavedLine {
 
 impl Line {
     /// The line as a save can hold it.
+    #[doc(hidden)]
     pub fn save(&self) -> SavedLine {
         let args = self.record().args.of(&self.story.graph.args);
         let names = args.iter().map(|arg| arg.name.clone());

@@ -183,6 +183,7 @@ impl StoryState {
 
     /// Whether a condition holds. Its random draws come from a stream of their own, so asking
     /// never changes how the story goes.
+    #[doc(hidden)]
     pub fn test(
         &mut self,
         condition: &Condition,
@@ -194,6 +195,7 @@ impl StoryState {
     }
 
     /// Whether a condition holds, if that takes no random draw and no function of the game's.
+    #[doc(hidden)]
     pub fn test_pure(&self, condition: &Condition) -> Result<bool, RunError> {
         let mut evaluator = Evaluator::new(&self.story, Access::Read(self));
         Ok(evaluator.eval(&condition.0.code, condition.0.root)? == Value::Bool(true))

@@ -184,6 +184,7 @@ impl Story {
     }
 
     /// Checks a bool expression against this story's facts and functions.
+    #[doc(hidden)]
     pub fn condition(&self, expression: &str) -> Result<Condition, Diagnostic> {
         Condition::new(self, expression)
     }

@@ -2,7 +2,7 @@
 
 use crate::audio::*;
 use bevy::{prelude::*, time::TimeUpdateStrategy};
-use bevy_greenroom::{prelude::*, testing::*};
+use bevy_greenroom::{LoadedClips, prelude::*, testing::*};
 
 const TALK: &str = "Baker: One. #line:one\nBaker: Two. #line:two\nBaker: Three. #line:three";
 const RATES: [u32; 3] = [15, 60, 240];

@@ -4,7 +4,7 @@ use bevy::{
     app::MainScheduleOrder, ecs::schedule::ScheduleLabel, prelude::*,
     world_serialization::WorldSerializationPlugin,
 };
-use bevy_greenroom::{prelude::*, testing::TestGame};
+use bevy_greenroom::{DraftStoryFile, prelude::*, testing::TestGame};
 use bevy_greenroom_editor::{EditorPlugin, show_editor};
 use egui::{
     Event, Key, Modifiers, PointerButton, Pos2,

@@ -1,5 +1,5 @@
 use glam::Vec3;
-use greenroom_schedule::{Waypoint, remove_waypoint, save_waypoints, write_waypoints};
+use greenroom_schedule::{Waypoint, save_waypoints, write_waypoints};
 
 use crate::support::{PATH, compile};
 
@@ -122,17 +122,6 @@ fn every_change_of_fields_reads_back_in_every_layout() {
             assert_eq!(read(&written.unwrap()), wanted);
         }
     }
-}
-
-#[test]
-fn removing_a_waypoint_removes_the_links_to_it() {
-    let (start, end) = (
-        TEXT.find("        \"gate\":").unwrap(),
-        TEXT.find("    },").unwrap(),
-    );
-    let expected =
-        format!("{}{}", &TEXT[..start], &TEXT[end..]).replace(r#", links: ["gate"]"#, "");
-    assert_eq!(remove_waypoint(PATH, TEXT, "gate").unwrap(), expected);
 }
 
 #[test]

@@ -47,6 +47,7 @@ impl Story {
 impl StoryState {
     /// The most specific rules of a concept that hold for a speaker, as written. It knows nothing
     /// of cooldowns or a speaker's memory, and marks nothing as heard.
+    #[doc(hidden)]
     pub fn best_rules(
         &mut self,
         concept: &str,

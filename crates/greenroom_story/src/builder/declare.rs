@@ -14,6 +14,7 @@ pub(super) enum Namespace {
     Functions,
 }
 
+#[doc(hidden)]
 impl StoryBuilder {
     /// Declares a stored fact, whose type is that of its starting value.
     ///

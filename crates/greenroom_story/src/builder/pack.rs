@@ -17,6 +17,7 @@ struct Packer<'a> {
     depth: usize,
 }
 
+#[doc(hidden)]
 impl StoryBuilder {
     /// Adds a talk, or one member of a group of talks.
     pub fn add_talk(&mut self, talk: &Talk) {

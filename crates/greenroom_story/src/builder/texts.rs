@@ -32,6 +32,7 @@ fn last_argument(text: &str) -> Option<usize> {
 /// No line has more values than this, whatever its text says.
 const MOST_ARGUMENTS: usize = 1_000;
 
+#[doc(hidden)]
 impl StoryBuilder {
     /// Gives a line its text in a locale, in the form of [`Line::text`](crate::source::Line::text).
     ///
