@@ -1,9 +1,13 @@
 //! Whom each actor turns to.
 
-use super::{Eyelines, Facing, PlayerApproached, posture::Posture, with_manner};
+use super::{
+    Eyelines, Facing, PlayerApproached,
+    posture::{Posture, wrapped},
+    with_manner,
+};
 use crate::{
     Actor, ActorHeld, Conversation, PlayerActor,
-    actor::{drawn_body, position},
+    actor::{drawn_body, position, yaw},
     conversation::Roster,
     eye_position,
     frame_time::frame_length,
@@ -17,6 +21,8 @@ use bevy::{ecs::entity::EntityIndexMap, prelude::*};
 const SIGHT_INTERVAL: f32 = 0.25;
 /// The player has to go this much beyond the notice range before they can be noticed anew.
 const FORGET_BEYOND: f32 = 1.3;
+/// How far a body faces away from the one it talks with. The director counts on the face following.
+const MOST_OPENING: f32 = 40_f32.to_radians();
 
 /// The actors who are turned to someone, or still turning back.
 #[derive(Resource, Default)]
@@ -98,9 +104,9 @@ fn attend_to_conversation(
         let Some(partner) = partner.or_else(|| others().next()) else {
             continue;
         };
-        // In a group the body faces everyone, and only the head follows the talk.
-        let places = others().map(|other| position(world, drawn_body(world, other)));
-        let middle = places.sum::<Vec3>() / others().count() as f32;
+        let place = |actor| position(world, drawn_body(world, actor));
+        let middle = others().map(place).sum::<Vec3>() / others().count() as f32;
+        let face = opened_out(place(actor), place(partner), middle);
 
         let turn = with_manner(world, actor, |manner| manner.turn).unwrap_or_default();
         let is_walking = crate::conversation::background::is_walking(world, conversation);
@@ -113,9 +119,17 @@ fn attend_to_conversation(
         attention.talking = true;
         attention.noticed_player = true;
         let sees = attention.sees(world, actor, partner);
-        attention.turn(turn, middle, eye_position(world, partner).filter(|_| sees));
+        attention.turn(turn, face, eye_position(world, partner).filter(|_| sees));
     }
     Some(())
+}
+
+/// In a group the body opens out from the partner towards the middle, and the head does the rest.
+fn opened_out(own: Vec3, partner: Vec3, middle: Vec3) -> Vec3 {
+    let to_middle = wrapped(yaw(middle - own) - yaw(partner - own));
+    // Someone in the middle of the others has no side to open to.
+    let most = MOST_OPENING * (own.distance(middle) / own.distance(partner) * 2.0).min(1.0);
+    own + Quat::from_rotation_y(to_middle.clamp(-most, most)) * (partner - own)
 }
 
 fn attend_to_player(

@@ -65,6 +65,23 @@ fn a_model_that_faces_plus_z_turns_its_face_not_its_back() {
 }
 
 #[test]
+fn someone_between_two_others_faces_whichever_they_speak_to() {
+    let script = "Baker: Hello. #to:Player\nBaker: And you. #to:Smith\nSmith: Hm.";
+    for z in [0.0, 0.3, 1.0] {
+        let mut game = TestGame::new(script);
+        game.place("Smith", vec3(2.0, 0.0, z));
+        game.step();
+        game.talk_to("Baker");
+        for towards in [Vec3::NEG_X, vec3(1.25, 0.0, z)] {
+            game.run_for(seconds(1.5));
+            let off = degrees(facing(&game, game.actor("Baker")), towards);
+            assert!(off < 41.0, "{off}° away from {towards}");
+            game.advance();
+        }
+    }
+}
+
+#[test]
 fn a_head_ramps_in_under_half_a_second_and_stops_where_a_neck_does() {
     let (mut game, head) = baker(Vec3::NEG_Z, aloof().turning(Facing::Head));
     let turned = |game: &TestGame| degrees(facing(game, head), Vec3::NEG_Z);
