@@ -2,11 +2,12 @@
 
 use crate::{
     player::{self, PlayerAction},
-    sky,
+    sky::{self, Sky},
 };
 use bevy::{
     anti_alias::smaa::Smaa,
     core_pipeline::{prepass::DepthPrepass, tonemapping::Tonemapping},
+    mesh::skinning::SkinnedMesh,
     post_process::bloom::Bloom,
     prelude::*,
 };
@@ -16,11 +17,13 @@ use leafwing_input_manager::prelude::*;
 const OFFSET: Vec3 = vec3(0.0, 2.45, 4.6);
 /// The camera stays this near the middle of the square, out of the houses.
 const FURTHEST_OUT: f32 = 12.6;
+/// Scenery less than twice this wide, such as a post, may pass in front of the player.
+const SLIM: f32 = 0.3;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_camera).add_systems(
         Update,
-        (steer.run_if(input_is_free), follow)
+        (steer.run_if(input_is_free), follow, keep_player_in_sight)
             .chain()
             .after(player::make_room),
     );
@@ -31,6 +34,8 @@ pub struct FollowCamera {
     yaw: f32,
     /// The point that it trails. Without one, it jumps to the player.
     focus: Option<Vec3>,
+    /// How far it has come in from its usual place, to get past scenery.
+    pulled_in: f32,
 }
 
 impl FollowCamera {
@@ -39,7 +44,10 @@ impl FollowCamera {
     }
 
     pub fn jump_behind(&mut self, facing: Vec3) {
-        (self.yaw, self.focus) = ((-facing.x).atan2(-facing.z), None);
+        *self = Self {
+            yaw: (-facing.x).atan2(-facing.z),
+            ..default()
+        };
     }
 }
 
@@ -83,4 +91,34 @@ fn follow(
     let ground = wanted.xz().clamp_length_max(limit);
     let aim = *focus + heading * vec3(0.0, 1.6, -1.0);
     *transform = Transform::from_xyz(ground.x, wanted.y, ground.y).looking_at(aim, Vec3::Y);
+}
+
+fn keep_player_in_sight(
+    camera: Single<(&mut Transform, &mut FollowCamera), Without<PlayerActor>>,
+    player: Single<&Transform, With<PlayerActor>>,
+    people: Query<(), With<SkinnedMesh>>,
+    mut rays: MeshRayCast,
+    (sky, time): (Res<Sky>, Res<Time>),
+) {
+    let (mut transform, mut camera) = camera.into_inner();
+    let head = player.translation + Vec3::Y * 1.6;
+    let Ok((back, usual)) = Dir3::new_and_length(transform.translation - head) else {
+        return;
+    };
+    // A room's walls have no outside, so the camera sees in through them.
+    let is_scenery = |mesh| sky.is_outdoors && !people.contains(mesh);
+    let settings = MeshRayCastSettings::default()
+        .with_visibility(RayCastVisibility::Visible)
+        .with_filter(&is_scenery);
+    let clear = [-SLIM, 0.0, SLIM].map(|side| {
+        let ray = Ray3d::new(head + transform.right() * side, back);
+        let hit = rays.cast_ray(ray, &settings).first();
+        hit.map_or(usual, |(_, hit)| hit.distance - 0.3)
+    });
+    let wanted = (usual - clear.into_iter().fold(1.2, f32::max)).max(0.0);
+    let rate = if wanted > camera.pulled_in { 20.0 } else { 3.0 };
+    camera
+        .pulled_in
+        .smooth_nudge(&wanted, rate, time.delta_secs());
+    transform.translation -= back * camera.pulled_in;
 }
