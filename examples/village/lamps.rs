@@ -5,9 +5,9 @@ use bevy::{gltf::GltfMaterialName, light::NotShadowCaster, prelude::*};
 use bevy_greenroom::prelude::*;
 
 const WINDOW_GLOW: LinearRgba = LinearRgba::rgb(1.3, 0.68, 0.12);
-const SKY_LANTERNS: u32 = 90;
+const SKY_LANTERNS: u32 = 160;
 /// The height at which a sky lantern goes out, and another is let go.
-const CEILING: f32 = 40.0;
+const CEILING: f32 = 24.0;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_sky_lanterns)
@@ -98,7 +98,7 @@ fn float_lanterns(
     let is_fair = facts.is("lanterns_lit") && sky.look.lamps > 0.5;
     *aloft = f32::from(is_fair) * (*aloft + time.delta_secs());
     for (&SkyLantern(own), mut pose, mut visibility) in &mut lanterns {
-        let risen = (*aloft - own.y * own.y * 9.0) * (0.6 + 0.7 * (own.x * 17.0).fract());
+        let risen = (*aloft - own.y.powi(3) * 30.0) * (0.6 + 0.7 * (own.x * 17.0).fract());
         let height = risen % CEILING;
         let sway = (height * 0.5 + own.y * 40.0).sin() * 0.3;
         pose.translation = vec3(
