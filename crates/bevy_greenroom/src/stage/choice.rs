@@ -1,6 +1,6 @@
 //! Whether a conversation is staged, and where. It is decided once, before any hold is taken.
 
-use super::{NotStaged, Stage, StageLive, StageReserved, Staging, StagingSettings, filming};
+use super::{NotStaged, Stage, StageLive, StageReserved, Staging, filming};
 use crate::{
     Actor, AtStation, ConversationStarted, Participant, Participants, PlayerActor,
     PlayerConversation, Roaming,
@@ -47,9 +47,6 @@ fn choose(
 ) -> Result<(Entity, Entity), NotStaged> {
     if world.get::<PlayerConversation>(conversation).is_none() {
         return Err(NotStaged::InBackground);
-    }
-    if !world.resource::<StagingSettings>().enabled {
-        return Err(NotStaged::SwitchedOff);
     }
     let camera = story_camera(world);
     let mut stages = world.query::<(Entity, &Stage)>();

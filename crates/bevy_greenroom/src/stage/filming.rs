@@ -39,31 +39,50 @@ pub(super) fn plugin(app: &mut App) {
 pub(super) struct Filming {
     stage: Entity,
     camera: Entity,
-    /// Absent only while it is at work.
+    /// Absent while it is at work, and while staging is switched off.
     director: Option<Director>,
     /// The camera hold. There is none while no shot is legal.
     hold: Option<Entity>,
     eyelines: Option<Eyelines>,
+    /// The latest line, for a director who starts late.
+    line: Option<Line>,
     warned: bool,
 }
 
 pub(super) fn begin(world: &mut World, conversation: Entity, stage: Entity, camera: Entity) {
-    let style = world.get::<Stage>(stage).map(|stage| stage.style);
+    world.entity_mut(conversation).insert(Filming {
+        stage,
+        camera,
+        director: None,
+        hold: None,
+        eyelines: None,
+        line: None,
+        warned: false,
+    });
+    match world.resource::<StagingSettings>().enabled {
+        true => roll(world, conversation),
+        false => stand_down(world, conversation, NotStaged::SwitchedOff),
+    };
+}
+
+/// Lights the stage, and takes the camera.
+fn roll(world: &mut World, conversation: Entity) -> Option<()> {
+    let &Filming { stage, line, .. } = world.get(conversation)?;
+    let style = world.get::<Stage>(stage)?.style;
     let seed = world.resource::<Facts>().seed() ^ DIRECTOR_STREAM;
-    let mut director = Director::new(style.unwrap_or_default().for_director(), seed);
+    let mut director = Director::new(style.for_director(), seed);
     if let Some(CustomShotChooser(chooser)) = world.get_resource() {
         director = director.with_chooser(chooser());
     }
-    let filming = Filming {
-        stage,
-        camera,
-        director: Some(director),
-        hold: Some(world.spawn(hold(conversation, Hold::Camera)).id()),
-        eyelines: None,
-        warned: false,
-    };
+    if let Some(line) = line {
+        director.cue(line);
+    }
+    let held = world.spawn(hold(conversation, Hold::Camera)).id();
     let mut scope = world.entity_mut(conversation);
-    scope.insert((filming, OnStage(stage)));
+    let mut filming = scope.get_mut::<Filming>()?;
+    (filming.director, filming.hold) = (Some(director), Some(held));
+    scope.insert((OnStage(stage), Staging::new(Ok(stage))));
+    Some(())
 }
 
 fn cue(mut all: Query<&mut Filming>, conversation: Entity, cue: Cue) {
@@ -95,6 +114,7 @@ fn cue_line(changed: On<LineChanged>, mut all: Query<&mut Filming>) {
         let warn = |error: &_| warn!("in the line `{}`: {error}", changed.line.id());
         hint.parse().inspect_err(warn).ok()
     });
+    filming.line = Some(line);
     cue(all, changed.conversation, line.into());
 }
 
@@ -108,12 +128,21 @@ fn film(world: &mut World, conversation: Entity) -> Option<()> {
     let &Filming { stage, camera, .. } = world.get(conversation)?;
     let present = world.get::<Conversation>(conversation)?.participants();
     let present = present.clone();
+    let is_rolling = world.get::<Filming>(conversation)?.director.is_some();
     if let Some(reason) = lost_equipment(world, stage, camera) {
-        world.trigger(EndConversation::of(conversation).because(reason));
+        if is_rolling {
+            world.trigger(EndConversation::of(conversation).because(reason));
+        }
         return strike(world, conversation, NotStaged::NoStage);
     }
-    if let Some(reason) = reason_to_stop(world, stage, &present) {
+    if let Some(reason) = strayed(world, stage, &present) {
         return strike(world, conversation, reason);
+    }
+    match (world.resource::<StagingSettings>().enabled, is_rolling) {
+        (true, true) => {}
+        (true, false) => roll(world, conversation)?,
+        (false, true) => return stand_down(world, conversation, NotStaged::SwitchedOff),
+        (false, false) => return None,
     }
     let is_borrowed = |actor| world.get::<InSequence>(actor).is_some();
     let is_doubled = |actor| world.get::<StoodInBy>(actor).is_some();
@@ -158,10 +187,7 @@ fn lost_equipment(world: &World, stage: Entity, camera: Entity) -> Option<EndRea
     }
 }
 
-fn reason_to_stop(world: &World, stage: Entity, present: &Participants) -> Option<NotStaged> {
-    if !world.resource::<StagingSettings>().enabled {
-        return Some(NotStaged::SwitchedOff);
-    }
+fn strayed(world: &World, stage: Entity, present: &Participants) -> Option<NotStaged> {
     let (volume, pose) = (world.get::<Stage>(stage)?, world_pose(world, stage));
     let is_outside =
         |who: &&crate::Participant| !volume.contains(&pose, position(world, who.entity), STRAY);
@@ -176,13 +202,22 @@ fn reason_to_stop(world: &World, stage: Entity, present: &Participants) -> Optio
 
 /// Falls to the plain box for the rest of the conversation.
 fn strike(world: &mut World, conversation: Entity, reason: NotStaged) -> Option<()> {
-    let mut scope = world.entity_mut(conversation);
-    let filming = scope.take::<Filming>()?;
+    stand_down(world, conversation, reason);
+    world.get_entity_mut(conversation).ok()?.remove::<Filming>();
+    Some(())
+}
+
+/// Gives back the stage and the camera.
+fn stand_down(world: &mut World, conversation: Entity, reason: NotStaged) -> Option<()> {
+    let mut scope = world.get_entity_mut(conversation).ok()?;
+    let mut filming = scope.get_mut::<Filming>()?;
+    let (stage, held) = (filming.stage, filming.hold.take());
+    filming.director = None;
     scope.remove::<OnStage>();
     let mut staging = scope.get_mut::<Staging>()?;
     (staging.stage, staging.shot) = (Err(reason), None);
-    double::show(world, conversation, filming.stage, &[]);
-    world.try_despawn(filming.hold?).ok()
+    double::show(world, conversation, stage, &[]);
+    world.try_despawn(held?).ok()
 }
 
 fn report(

@@ -142,6 +142,30 @@ fn switching_stages_off_in_mid_conversation_falls_to_the_plain_box() {
 }
 
 #[test]
+fn switching_stages_on_in_mid_conversation_films_the_line_that_is_showing() {
+    let switch = |game: &mut TestGame, enabled| {
+        game.world_mut().resource_mut::<StagingSettings>().enabled = enabled;
+        game.run_for(seconds(1.5));
+    };
+    let mut game = TestGame::staged("Baker: It was me. #shot:close");
+    let home = game.camera();
+    switch(&mut game, false);
+    game.talk_to("Baker");
+    for _ in 0..2 {
+        assert_eq!(staging(&game).stage(), Err(&NotStaged::SwitchedOff));
+        assert!(game.camera() == home && game.all::<StageLive>().is_empty());
+        switch(&mut game, true);
+        assert_eq!(shot(&game).kind, ShotKind::CloseUp);
+        assert!(game.camera() != home && game.all::<StageLive>().len() == 1);
+        switch(&mut game, false);
+    }
+    let stage = game.only::<Stage>();
+    game.world_mut().despawn(stage);
+    switch(&mut game, true);
+    assert!(game.line().is_some(), "a stage that is not in use may go");
+}
+
+#[test]
 fn a_writer_s_hint_is_taken() {
     let mut game =
         TestGame::staged("Baker: Come closer, and listen.\nBaker: It was me. #shot:close");
