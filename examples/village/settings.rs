@@ -2,35 +2,39 @@
 
 use bevy::prelude::*;
 use bevy_greenroom::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::{fs, io::ErrorKind};
 
 const FILE: &str = "little-tallow.settings";
 
-type Stored = (
-    Option<Locale>,
-    ReadingSettings,
-    SoundSettings,
-    VoiceSettings,
-);
-
-pub fn plugin(app: &mut App) {
-    if let Err(error) = read(app) {
-        warn!("{FILE} cannot be read, so the settings are the defaults: {error}");
-    }
-    app.add_observer(write);
+#[derive(Serialize, Deserialize, Default)]
+#[serde(default)]
+struct Stored {
+    locale: Option<Locale>,
+    reading: ReadingSettings,
+    sound: SoundSettings,
+    voice: VoiceSettings,
 }
 
-fn read(app: &mut App) -> Result<(), Box<dyn std::error::Error>> {
-    let text = match fs::read_to_string(FILE) {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-        text => text?,
-    };
-    let (locale, reading, sound, voice): Stored = serde_json::from_str(&text)?;
-    app.insert_resource(TextLocale(locale))
-        .insert_resource(reading)
-        .insert_resource(sound)
-        .insert_resource(voice);
-    Ok(())
+pub fn plugin(app: &mut App) {
+    match read() {
+        Ok(stored) => {
+            app.insert_resource(TextLocale(stored.locale))
+                .insert_resource(stored.reading)
+                .insert_resource(stored.sound)
+                .insert_resource(stored.voice)
+                .add_observer(write);
+        }
+        // It is left as it is, so that whoever edited it loses nothing.
+        Err(error) => warn!("{FILE}: {error}; mend or delete it to have settings kept"),
+    }
+}
+
+fn read() -> Result<Stored, Box<dyn std::error::Error>> {
+    match fs::read_to_string(FILE) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(Stored::default()),
+        text => Ok(serde_json::from_str(text?.trim_start_matches('\u{feff}'))?),
+    }
 }
 
 fn write(
@@ -38,13 +42,13 @@ fn write(
     (locale, reading): (Res<TextLocale>, Res<ReadingSettings>),
     (sound, voice): (Res<SoundSettings>, Res<VoiceSettings>),
 ) {
-    let stored: Stored = (
-        locale.0.clone(),
-        reading.clone(),
-        sound.clone(),
-        voice.clone(),
-    );
-    if let Err(error) = fs::write(FILE, serde_json::json!(stored).to_string()) {
+    let text = serde_json::to_string_pretty(&Stored {
+        locale: locale.0.clone(),
+        reading: reading.clone(),
+        sound: sound.clone(),
+        voice: voice.clone(),
+    });
+    if let Err(error) = text.map_err(Into::into).and_then(|it| fs::write(FILE, it)) {
         warn!("the settings were not kept in {FILE}: {error}");
     }
 }
