@@ -117,11 +117,6 @@ fn navigate(
         backlog,
         settings,
     } = &mut contents;
-    let onward = if look.is_mirrored() {
-        Navigate::Left
-    } else {
-        Navigate::Right
-    };
     match (*step, panel) {
         (Navigate::Back, _) => commands.entity(scope).despawn(),
         (Navigate::Up, _) => cursor.row = row.saturating_sub(1),
@@ -134,9 +129,7 @@ fn navigate(
         }
         (Navigate::Left, Panel::Backlog) => cursor.row = row.saturating_sub(backlog::LEAP),
         (Navigate::Right, Panel::Backlog) => cursor.row = last.min(row + backlog::LEAP),
-        (Navigate::Select, Panel::Settings) => settings.change(look, row, settings::Step::Round),
-        (step, Panel::Settings) if step == onward => settings.change(look, row, settings::Step::Up),
-        (_, Panel::Settings) => settings.change(look, row, settings::Step::Down),
+        (step, Panel::Settings) => settings.change(look, row, step),
     }
 }
 

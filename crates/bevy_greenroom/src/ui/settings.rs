@@ -13,6 +13,7 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 
 /// Stands for "instant" and "never", which come after every number.
 const NONE: f32 = f32::MAX;
+const LANGUAGE: &str = "language";
 const VOLUMES: &[f32] = &[0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0];
 
 #[derive(SystemParam)]
@@ -21,14 +22,6 @@ pub(super) struct Stores<'w> {
     locale: ResMut<'w, TextLocale>,
     sound: Option<ResMut<'w, SoundSettings>>,
     voice: Option<ResMut<'w, VoiceSettings>>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Step {
-    Down,
-    Up,
-    /// Up, and from the last value to the first.
-    Round,
 }
 
 type Setter = Box<dyn Fn(&mut Stores, usize)>;
@@ -40,6 +33,22 @@ pub(super) struct Row {
     count: usize,
     shown: String,
     set: Setter,
+}
+
+impl Row {
+    /// The value that a step leads to. `Select` goes on, and from the last to the first.
+    fn after(&self, look: &Look, step: Navigate) -> usize {
+        // The languages keep their order, or stepping onto a mirrored one would turn a player back.
+        let onward = match look.is_mirrored() && self.name != LANGUAGE {
+            true => Navigate::Left,
+            false => Navigate::Right,
+        };
+        match step {
+            Navigate::Select => (self.at + 1) % self.count,
+            _ if step == onward => (self.at + 1).min(self.count - 1),
+            _ => self.at.saturating_sub(1),
+        }
+    }
 }
 
 fn numbers(
@@ -78,7 +87,7 @@ fn language(look: &Look) -> Row {
     };
     let at = locales.iter().position(|locale| *locale == look.locale);
     Row {
-        name: "language",
+        name: LANGUAGE,
         at: at.or_else(related).unwrap_or(0),
         count: locales.len(),
         shown: look.language_name(&look.locale),
@@ -183,16 +192,10 @@ impl Stores<'_> {
         rows
     }
 
-    pub fn change(&mut self, look: &Look, row: usize, step: Step) {
-        let Some(row) = self.rows(look).into_iter().nth(row) else {
-            return;
-        };
-        let at = match step {
-            Step::Down => row.at.saturating_sub(1),
-            Step::Up => (row.at + 1).min(row.count - 1),
-            Step::Round => (row.at + 1) % row.count,
-        };
-        (row.set)(self, at);
+    pub fn change(&mut self, look: &Look, row: usize, step: Navigate) {
+        if let Some(row) = self.rows(look).get(row) {
+            (row.set)(self, row.after(look, step));
+        }
     }
 
     pub fn spawn_rows(&self, list: &mut ChildSpawnerCommands, look: &Look, at: usize) {
@@ -223,12 +226,12 @@ impl Stores<'_> {
 }
 
 fn spawn_stepper(line: &mut ChildSpawnerCommands, look: &Look, index: usize, row: &Row) {
-    let (down, up) = match look.is_mirrored() {
+    let (back, onward) = match look.is_mirrored() {
         true => (Navigate::Right, Navigate::Left),
         false => (Navigate::Left, Navigate::Right),
     };
-    let button = |icon, step, can: bool| {
-        let color = if can {
+    let button = |icon, step| {
+        let color = if row.after(look, step) != row.at {
             look.theme.accent
         } else {
             look.tint(0.25)
@@ -253,9 +256,9 @@ fn spawn_stepper(line: &mut ChildSpawnerCommands, look: &Look, index: usize, row
     line.spawn((
         look.row(0.0),
         children![
-            button(icons::BACK, down, row.at > 0),
+            button(icons::BACK, back),
             (value, children![shown]),
-            button(icons::ONWARD, up, row.at + 1 < row.count),
+            button(icons::ONWARD, onward),
         ],
     ));
 }

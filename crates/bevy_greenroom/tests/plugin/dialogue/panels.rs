@@ -75,6 +75,29 @@ fn a_panel_holds_input_and_gives_everything_back_however_it_goes() {
 }
 
 #[test]
+fn stepping_through_the_languages_goes_on_past_one_that_mirrors_the_panel() {
+    let story = r#"(version: 1, sources: ["a.yarn"], locales: {"ar": ["a.ftl"], "de": ["a.ftl"]})"#;
+    let builder = TestGame::builder()
+        .file("a.story.ron", story)
+        .file("a.ftl", "hi = Hi");
+    let mut game = builder
+        .file("a.yarn", "title: Start\n---\nHi #line:hi\n===\n")
+        .build();
+    game.request(TogglePanel(Panel::Settings));
+    let (left, right, round) = (Navigate::Left, Navigate::Right, Navigate::Select);
+    let visited = [right, right, right, left, left, round, round, round].map(|step| {
+        game.request(step);
+        game.world()
+            .resource::<TextLocale>()
+            .0
+            .clone()
+            .unwrap()
+            .to_string()
+    });
+    assert_eq!(visited, ["ar", "de", "de", "ar", "en", "ar", "de", "en"]);
+}
+
+#[test]
 fn a_story_can_replace_the_words_of_the_interface() {
     let mut game = translated("Baker: Hi", "fr", "greenroom-talk-to = Parler à { $name }").build();
     speak(&mut game, "fr");
