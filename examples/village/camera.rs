@@ -15,10 +15,8 @@ use bevy_greenroom::prelude::*;
 use leafwing_input_manager::prelude::*;
 
 const OFFSET: Vec3 = vec3(0.0, 2.45, 4.6);
-/// The camera stays this near the middle of the square, out of the houses.
-const FURTHEST_OUT: f32 = 12.6;
 /// Scenery less than twice this wide, such as a post, may pass in front of the player.
-const SLIM: f32 = 0.3;
+const SLIM: f32 = 0.13;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_camera).add_systems(
@@ -35,7 +33,7 @@ pub struct FollowCamera {
     /// The point that it trails. Without one, it jumps to the player.
     focus: Option<Vec3>,
     /// How far it has come in from its usual place, to get past scenery.
-    pulled_in: f32,
+    pulled_in: Option<f32>,
 }
 
 impl FollowCamera {
@@ -86,11 +84,8 @@ fn follow(
     let focus = camera.focus.get_or_insert(player.translation);
     focus.smooth_nudge(&player.translation, 8.0, time.delta_secs());
 
-    let wanted = *focus + heading * OFFSET;
-    let limit = FURTHEST_OUT.max(focus.xz().length());
-    let ground = wanted.xz().clamp_length_max(limit);
     let aim = *focus + heading * vec3(0.0, 1.6, -1.0);
-    *transform = Transform::from_xyz(ground.x, wanted.y, ground.y).looking_at(aim, Vec3::Y);
+    *transform = Transform::from_translation(*focus + heading * OFFSET).looking_at(aim, Vec3::Y);
 }
 
 fn keep_player_in_sight(
@@ -115,10 +110,10 @@ fn keep_player_in_sight(
         let hit = rays.cast_ray(ray, &settings).first();
         hit.map_or(usual, |(_, hit)| hit.distance - 0.3)
     });
-    let wanted = (usual - clear.into_iter().fold(1.2, f32::max)).max(0.0);
-    let rate = if wanted > camera.pulled_in { 20.0 } else { 3.0 };
-    camera
-        .pulled_in
-        .smooth_nudge(&wanted, rate, time.delta_secs());
-    transform.translation -= back * camera.pulled_in;
+    let wanted = (usual - clear.into_iter().fold(0.9, f32::max)).max(0.0);
+    let pulled_in = camera.pulled_in.get_or_insert(wanted);
+    let rate = if wanted > *pulled_in { 20.0 } else { 3.0 };
+    pulled_in.smooth_nudge(&wanted, rate, time.delta_secs());
+    // It sinks only part of the way, to see over the player's head.
+    transform.translation -= back * *pulled_in * vec3(1.0, 0.6, 1.0);
 }
