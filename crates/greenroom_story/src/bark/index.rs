@@ -21,6 +21,7 @@ const MOST_TERMS: usize = 256;
 const TOLERANCE: f64 = 1e-13;
 /// Up to here, a number within [`TOLERANCE`] of a whole one rounds to it.
 const LARGEST_KEY: f64 = 1e9;
+const BATCH: usize = 3;
 const WORD: usize = u64::BITS as usize;
 
 #[derive(Default)]
@@ -234,13 +235,13 @@ impl Index {
             })
         });
         rules.filter(move |rule| {
-            self.tests_of_rule[*rule]
-                .of(&self.tests)
-                .iter()
-                .all(|test| {
-                    let value = values[test.slot as usize];
-                    ((test.low <= value) & (value <= test.high)) == test.inside
-                })
+            let passes = |test: &Test| {
+                let value = values[test.slot as usize];
+                ((test.low <= value) & (value <= test.high)) == test.inside
+            };
+            // A few at a time, because one test is a coin toss that the processor cannot predict.
+            let mut batches = self.tests_of_rule[*rule].of(&self.tests).chunks(BATCH);
+            batches.all(|batch| batch.iter().fold(true, |all, test| all & passes(test)))
         })
     }
 }
