@@ -73,22 +73,22 @@ pub enum RigSlot {
     /// The camera that sees everyone.
     Master,
     /// The reverse that looks at the first mark.
-    FirstReverse,
+    ReverseA,
     /// The reverse that looks at the second mark.
-    SecondReverse,
+    ReverseB,
 }
 
 impl RigSlot {
     /// All three.
-    pub const ALL: [Self; 3] = [Self::Master, Self::FirstReverse, Self::SecondReverse];
+    pub const ALL: [Self; 3] = [Self::Master, Self::ReverseA, Self::ReverseB];
 }
 
 impl fmt::Display for RigSlot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Master => "the master",
-            Self::FirstReverse => "the first reverse",
-            Self::SecondReverse => "the second reverse",
+            Self::ReverseA => "reverse A",
+            Self::ReverseB => "reverse B",
         })
     }
 }
@@ -131,8 +131,8 @@ impl Rig {
     pub fn camera(&self, slot: RigSlot) -> &RigCamera {
         match slot {
             RigSlot::Master => &self.master,
-            RigSlot::FirstReverse => &self.reverses[0],
-            RigSlot::SecondReverse => &self.reverses[1],
+            RigSlot::ReverseA => &self.reverses[0],
+            RigSlot::ReverseB => &self.reverses[1],
         }
     }
 
@@ -140,8 +140,8 @@ impl Rig {
     pub fn camera_mut(&mut self, slot: RigSlot) -> &mut RigCamera {
         match slot {
             RigSlot::Master => &mut self.master,
-            RigSlot::FirstReverse => &mut self.reverses[0],
-            RigSlot::SecondReverse => &mut self.reverses[1],
+            RigSlot::ReverseA => &mut self.reverses[0],
+            RigSlot::ReverseB => &mut self.reverses[1],
         }
     }
 }

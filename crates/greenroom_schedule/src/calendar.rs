@@ -70,6 +70,7 @@ impl Calendar {
     }
 
     /// The clock's facts at `time`. They change on the minute, and making them allocates nothing.
+    #[doc(hidden)]
     pub fn facts(&self, time: ClockTime) -> [(&'static str, Value); 5] {
         let [day, weekday, hour, minute, hours] = CLOCK_FACTS;
         let of_day = time.time_of_day();

@@ -47,7 +47,9 @@ mod timetable;
 mod town;
 mod waypoint;
 
-pub use calendar::{CLOCK_FACTS, Calendar};
+#[doc(hidden)]
+pub use calendar::CLOCK_FACTS;
+pub use calendar::Calendar;
 #[doc(hidden)]
 pub use edit::{save_waypoints, write_waypoints};
 pub use place::Place;

@@ -116,8 +116,8 @@ impl CameraSlot {
     pub(super) fn for_director(self) -> framing::RigSlot {
         match self {
             Self::Master => framing::RigSlot::Master,
-            Self::ReverseA => framing::RigSlot::FirstReverse,
-            Self::ReverseB => framing::RigSlot::SecondReverse,
+            Self::ReverseA => framing::RigSlot::ReverseA,
+            Self::ReverseB => framing::RigSlot::ReverseB,
         }
     }
 }

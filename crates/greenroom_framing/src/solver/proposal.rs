@@ -109,7 +109,7 @@ impl Solver<'_> {
             Wish::Wide | Wish::Stay => return Ok(self.wide_request(everyone())),
         };
         let Some(subject) = self.cast.body(id) else {
-            let (camera, fault) = (RigSlot::FirstReverse, Fault::Absent(id));
+            let (camera, fault) = (RigSlot::ReverseA, Fault::Absent(id));
             return Err(Refusal {
                 kind,
                 camera,

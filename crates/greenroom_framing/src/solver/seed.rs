@@ -28,8 +28,8 @@ fn measure(rig: &Rig, [first, second]: [Vec3; 2], slot: RigSlot) -> (f32, f32, f
     let along = heading(first, second).unwrap_or(Vec3::X);
     let (target, ahead) = match slot {
         RigSlot::Master => (first.midpoint(second), -along),
-        RigSlot::FirstReverse => (first, along),
-        RigSlot::SecondReverse => (second, -along),
+        RigSlot::ReverseA => (first, along),
+        RigSlot::ReverseB => (second, -along),
     };
     let offset = rig.camera(slot).pose.position - target;
     let distance = flat(offset).length();
@@ -75,9 +75,9 @@ impl Solver<'_> {
             .then(leaning(subject).total_cmp(&partner.map_or(0.0, leaning)))
             .then(partner.map_or(subject.id, |body| body.id).cmp(&subject.id));
         if order.is_ge() {
-            RigSlot::FirstReverse
+            RigSlot::ReverseA
         } else {
-            RigSlot::SecondReverse
+            RigSlot::ReverseB
         }
     }
 
@@ -85,7 +85,7 @@ impl Solver<'_> {
     pub(super) fn pair_by_marks(&self) -> Option<[&Body; 2]> {
         let speaker = self.cast.person(self.exchange.speaker)?;
         let addressee = self.cast.person(self.exchange.addressee?)?;
-        let speaker_is_first = self.reverse_for(speaker, Some(addressee)) == RigSlot::FirstReverse;
+        let speaker_is_first = self.reverse_for(speaker, Some(addressee)) == RigSlot::ReverseA;
         Some(if speaker_is_first {
             [speaker, addressee]
         } else {

@@ -63,10 +63,7 @@ fn moving_a_mark_changes_the_picture_whether_or_not_the_rig_is_rebuilt() {
 fn a_reverse_belongs_to_whoever_owns_its_mark() {
     let mut shoot = Shoot::new(on_their_marks());
     shoot.person(BAKER).mark = Some(0);
-    assert_eq!(
-        shoot.talk(&[PLAYER, BAKER])[1].camera,
-        RigSlot::FirstReverse
-    );
+    assert_eq!(shoot.talk(&[PLAYER, BAKER])[1].camera, RigSlot::ReverseA);
 }
 
 #[test]
@@ -113,10 +110,7 @@ fn a_locked_camera_that_fails_is_skipped_and_the_reason_given() {
             RigSlot::Master
         );
         let refusal = shoot.explanation().refusals[0];
-        assert_eq!(
-            (refusal.camera, refusal.fault),
-            (RigSlot::SecondReverse, fault)
-        );
+        assert_eq!((refusal.camera, refusal.fault), (RigSlot::ReverseB, fault));
     }
 }
 

@@ -14,8 +14,8 @@ fn a_plain_talk_opens_on_the_master_and_then_uses_both_reverses() {
         shown,
         [
             (RigSlot::Master, TwoShot, None),
-            (RigSlot::FirstReverse, OverTheShoulder, Some(PLAYER)),
-            (RigSlot::SecondReverse, OverTheShoulder, Some(BAKER)),
+            (RigSlot::ReverseA, OverTheShoulder, Some(PLAYER)),
+            (RigSlot::ReverseB, OverTheShoulder, Some(BAKER)),
         ]
     );
 }

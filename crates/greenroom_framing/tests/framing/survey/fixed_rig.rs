@@ -28,8 +28,8 @@ impl FixedRig {
             .iter()
             .position(|person| Some(person.id) == line.speaker)
         {
-            Some(0) if index > 0 => RigSlot::FirstReverse,
-            Some(1) if index > 0 => RigSlot::SecondReverse,
+            Some(0) if index > 0 => RigSlot::ReverseA,
+            Some(1) if index > 0 => RigSlot::ReverseB,
             _ => RigSlot::Master,
         };
         self.held += Scene::DT;
@@ -40,8 +40,8 @@ impl FixedRig {
         let live = self.live.unwrap_or(wanted);
         let subjects = match live {
             RigSlot::Master => &set.people[..],
-            RigSlot::FirstReverse => &set.people[..1],
-            RigSlot::SecondReverse => &set.people[1..2],
+            RigSlot::ReverseA => &set.people[..1],
+            RigSlot::ReverseB => &set.people[1..2],
         };
         let camera = self.rig.camera(live);
         (
