@@ -114,6 +114,9 @@ impl Solver<'_> {
         let cost = |body: &Body| {
             let toward = body.facing.dot(direction);
             match subjects.len() {
+                2 if body.turns && body.id == self.exchange.speaker => {
+                    (-0.2 - toward).max(0.0) * 4.0
+                }
                 2 if body.turns => 0.0,
                 2 => (0.2 - toward).max(0.0) * 2.0,
                 _ if body.id == self.exchange.speaker => (0.3 - toward).max(0.0) * 2.0,

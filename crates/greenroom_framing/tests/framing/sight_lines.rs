@@ -17,6 +17,24 @@ fn post_before_the_baker(shoot: &mut Shoot) -> Solid {
 }
 
 #[test]
+fn a_two_shot_that_has_to_go_round_a_post_keeps_the_speakers_face() {
+    for (speaker, facing) in [(PLAYER, Vec3::X), (BAKER, Vec3::NEG_X)] {
+        for x in [-0.4, -0.2, 0.0, 0.2, 0.4] {
+            let mut shoot = Shoot::new(on_their_marks());
+            for z in [-1.3, 1.3] {
+                shoot.room.0.push(wall(x, z, 0.22, 0.22));
+            }
+            let camera = shoot.talk(&[speaker])[0].pose.position;
+            let toward = (camera - shoot.person(speaker).eyes).normalize();
+            assert!(
+                toward.dot(facing) > -0.1,
+                "{speaker:?}, post at {x}: {camera}"
+            );
+        }
+    }
+}
+
+#[test]
 fn the_side_is_the_gameplay_cameras_unless_a_wall_spoils_it() {
     for z in [5.0, -5.0f32] {
         for is_walled in [false, true] {
