@@ -27,6 +27,7 @@ impl Plugin for ActingPlugin {
         app.register_type::<Acting>()
             .init_resource::<Conditions>()
             .init_resource::<attention::Attentions>()
+            .init_resource::<attention::Approaches>()
             .add_message::<PlayerApproached>()
             .add_observer(eyelines::follow_line)
             .add_observer(eyelines::follow_choices)
@@ -34,6 +35,12 @@ impl Plugin for ActingPlugin {
             .add_observer(|_: On<StoryChanged>, mut conditions: ResMut<Conditions>| {
                 conditions.0.clear();
             })
+            .add_systems(
+                PreUpdate,
+                attention::announce_approaches
+                    .after(GreenroomSystems::Sense)
+                    .before(GreenroomSystems::Input),
+            )
             .add_systems(
                 PostUpdate,
                 (attention::attend, posture::pose)

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     Actor, ActorHeld, Conversation, PlayerActor,
-    actor::{drawn_body, position, yaw},
+    actor::{drawn_body, is_present, position, yaw},
     conversation::Roster,
     eye_position,
     frame_time::frame_length,
@@ -27,6 +27,19 @@ const MOST_OPENING: f32 = 40_f32.to_radians();
 /// The actors who are turned to someone, or still turning back.
 #[derive(Resource, Default)]
 pub(super) struct Attentions(pub(super) EntityIndexMap<Attention>);
+
+/// They are found late in a frame and announced early in the next, so that an observer finds the
+/// world as the game left it, and can still change what is filmed.
+#[derive(Resource, Default)]
+pub(super) struct Approaches(Vec<PlayerApproached>);
+
+pub(super) fn announce_approaches(world: &mut World) {
+    for approach in std::mem::take(&mut world.resource_mut::<Approaches>().0) {
+        if is_present(world, approach.actor) {
+            announce(world, approach);
+        }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Attention {
@@ -163,7 +176,8 @@ fn attend_to_player(
         let reaction = (world.get::<crate::Scheduled>(actor))
             .and_then(|step| step.reaction().map(String::from))
             .or(reaction);
-        announce(world, PlayerApproached { actor, reaction });
+        let approach = PlayerApproached { actor, reaction };
+        world.resource_mut::<Approaches>().0.push(approach);
     }
     Some(())
 }

@@ -163,6 +163,26 @@ fn each_approach_is_announced_once_with_the_reaction_that_the_facts_choose() {
 }
 
 #[test]
+fn an_observer_of_an_approach_finds_the_games_own_lens_while_a_stage_films() {
+    #[derive(Resource, Default)]
+    struct Seen(Vec<Mat4>);
+    let mut game = TestGame::staged(CHAT);
+    let own = game.camera().clip_from_view;
+    game.talk_to("Baker");
+    game.run_for(seconds(1.0));
+    assert_ne!(game.camera().clip_from_view, own);
+
+    let look = |_: On<PlayerApproached>, lens: Single<&Projection>, mut seen: ResMut<Seen>| {
+        seen.0.push(lens.get_clip_from_view());
+    };
+    game.init_resource::<Seen>().add_observer(look);
+    let passer_by = (Actor::new("Smith"), Transform::from_xyz(-1.0, 0.0, -2.0));
+    game.world_mut().spawn(passer_by);
+    game.run_for(seconds(1.0));
+    assert_eq!(game.world().resource::<Seen>().0, [own]);
+}
+
+#[test]
 fn eyes_can_come_from_a_bone() {
     let mut game = TestGame::staged(CHAT);
     give(

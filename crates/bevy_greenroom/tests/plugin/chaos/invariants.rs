@@ -212,7 +212,7 @@ impl Watch {
                 && !is_blurred;
             assert!(
                 is_held || is_own,
-                "nobody holds the camera, and it is not the game's"
+                "nobody holds the camera, and it is not the game's: {pose:?}, {lens:?}, {own:?}"
             );
         }
     }

@@ -71,7 +71,7 @@ const EDITS: [(&str, &str, &str); 17] = [
 pub struct Own;
 
 /// Where the game's own controller has its camera.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Debug)]
 pub struct OwnView {
     pub pose: Transform,
     pub fov: f32,
