@@ -38,8 +38,8 @@ impl Plugin for ActingPlugin {
             .add_systems(
                 PreUpdate,
                 attention::announce_approaches
-                    .after(GreenroomSystems::Sense)
-                    .before(GreenroomSystems::Input),
+                    .after(crate::actor::find_target)
+                    .in_set(GreenroomSystems::Sense),
             )
             .add_systems(
                 PostUpdate,

@@ -4,6 +4,7 @@ mod eyes;
 mod talkable;
 
 pub use eyes::{DoubleOf, StoodInBy, eye_position};
+pub(crate) use talkable::find_target;
 pub use talkable::{Prompt, TalkButtonLabel, TalkTarget, TalkToNearest, Talkable};
 
 pub(crate) use eyes::{Bones, drawn_body, eye_offset, find_bones, relative_pose, world_pose};

@@ -20,7 +20,7 @@ pub enum GreenroomSystems {
     Load,
     /// `PreUpdate`: finds out how far sounds have really played, and which have ended.
     Hear,
-    /// `PreUpdate`: works out who is near the player.
+    /// `PreUpdate`: works out who is near the player, and announces approaches.
     Sense,
     /// `PreUpdate`: turns button presses into requests.
     Input,

@@ -104,7 +104,7 @@ pub struct TalkButtonLabel(pub String);
 #[derive(Event, Debug, Clone, Copy)]
 pub struct TalkToNearest;
 
-fn find_target(
+pub(crate) fn find_target(
     mut target: ResMut<TalkTarget>,
     held: Option<Res<Held>>,
     nearby: Res<Nearby<Talkable>>,
