@@ -133,6 +133,7 @@ impl Runner {
 
     /// Stands at the line with this id, or at the menu that has it as an option, as if the flow had
     /// come there. Nothing before it runs. `None` if the story has no such line.
+    #[doc(hidden)]
     pub fn start_at(state: &StoryState, line: &str) -> Option<Self> {
         let (story, graph) = (state.story(), &state.story().graph);
         let mut node = graph.lines[graph.find_line(line)?].node;

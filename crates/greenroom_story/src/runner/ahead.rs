@@ -13,6 +13,7 @@ const MOST_STEPS: usize = 256;
 impl Runner {
     /// The [text ids](crate::Line::text_id) of up to `most` lines that may be said soon, nearest
     /// first. No condition is evaluated, so every branch counts. Options are not among them.
+    #[doc(hidden)]
     pub fn lines_ahead(&self, most: usize) -> Vec<LineId> {
         let graph = &self.story.graph;
         let strands = self.strands.iter();
@@ -34,6 +35,7 @@ impl Runner {
 
 impl Story {
     /// The same as [`Runner::lines_ahead`], for a talk that has not begun.
+    #[doc(hidden)]
     pub fn opening_lines(&self, talk: &str, most: usize) -> Vec<LineId> {
         let talk = self.graph.find_talk(talk).into_iter();
         let starts = talk.flat_map(|talk| roots(&self.graph, talk));
