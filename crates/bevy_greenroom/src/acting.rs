@@ -2,15 +2,23 @@
 
 mod attention;
 mod eyelines;
+pub(crate) mod movement;
+#[cfg(feature = "performer")]
+pub(crate) mod performer;
 mod posture;
+pub(crate) mod sight;
 
 pub(crate) use eyelines::Eyelines;
 
 use crate::{
-    ActiveStory, ConversationEnded, GreenroomSystems, Hold, PlayerActor, StoryChanged,
-    bindings::with_functions,
-    hold::{TimeLimit, hold},
-    overlay::{self, Rotation},
+    actor::PlayerActor,
+    conversation::{ConversationEnded, bindings::with_functions},
+    frame::{
+        overlay::{self, Rotation},
+        sets::GreenroomSystems,
+    },
+    hold::{Hold, TimeLimit, hold},
+    story::{ActiveStory, StoryChanged},
 };
 use bevy::{platform::collections::HashMap, prelude::*};
 use greenroom_story::Condition;
@@ -219,7 +227,7 @@ fn applies(world: &mut World, actor: Entity, index: usize) -> Option<bool> {
 /// Keeps actors a moment longer, in a scope of their own that ends by itself.
 fn linger(ended: On<ConversationEnded>, mut commands: Commands) {
     // A load or a new game puts everyone where they belong, and must not then delay them.
-    if ended.reason == crate::EndReason::Replaced {
+    if ended.reason == crate::conversation::EndReason::Replaced {
         return;
     }
     let participants = ended.participants.clone();

@@ -10,8 +10,8 @@ pub use talkable::{Prompt, TalkButtonLabel, TalkTarget, TalkToNearest, Talkable}
 pub(crate) use eyes::{Bones, drawn_body, eye_offset, find_bones, relative_pose, world_pose};
 
 use crate::{
-    Acting,
-    nearby::{self, Tracked},
+    acting::Acting,
+    frame::nearby::{self, Tracked},
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 

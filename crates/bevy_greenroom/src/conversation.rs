@@ -1,6 +1,7 @@
 //! One talk being played.
 
 pub(crate) mod background;
+pub(crate) mod bindings;
 mod cast;
 mod flow;
 pub(crate) mod interruption;
@@ -34,7 +35,7 @@ pub(crate) use flow::{Playing, follow_edit};
 pub(crate) use start::{Origin, Waiting};
 pub(crate) use tasks::{Countdown, Repeatable, Task};
 
-use crate::{GreenroomSystems, story::announce};
+use crate::{frame::sets::GreenroomSystems, story::announce};
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
@@ -56,7 +57,7 @@ impl Plugin for ConversationPlugin {
                 requests::plugin,
                 interruption::plugin,
                 news::plugin,
-                crate::bindings::plugin,
+                crate::conversation::bindings::plugin,
                 crate::reading::plugin,
             ))
             .add_systems(

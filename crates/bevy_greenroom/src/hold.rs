@@ -6,9 +6,12 @@
 mod cursor;
 
 use crate::{
-    GreenroomSystems, PlayerActor,
-    frame_time::frame_length,
-    overlay::{self, Overlay, Whole},
+    actor::PlayerActor,
+    frame::{
+        frame_time::frame_length,
+        overlay::{self, Overlay, Whole},
+        sets::GreenroomSystems,
+    },
 };
 use bevy::prelude::*;
 use std::time::Duration;

@@ -7,7 +7,10 @@ mod presses;
 mod sequences;
 mod state;
 
-use crate::{GreenroomSystems, Hold, hold::hold};
+use crate::{
+    frame::sets::GreenroomSystems,
+    hold::{Hold, hold},
+};
 use bevy::prelude::*;
 use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 use serde::{Deserialize, Serialize};
@@ -34,7 +37,7 @@ impl Plugin for DialogueInputPlugin {
                     #[cfg(feature = "sequence")]
                     (sequences::hold_to_skip, sequences::look_around)
                         .chain()
-                        .run_if(resource_exists::<crate::SequencePicture>),
+                        .run_if(resource_exists::<crate::film::sequence::SequencePicture>),
                 )
                     .chain()
                     .in_set(GreenroomSystems::Input)

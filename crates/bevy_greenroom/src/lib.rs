@@ -42,52 +42,49 @@
 
 mod acting;
 mod actor;
-mod bark;
-mod bindings;
-#[cfg(feature = "stage")]
-mod camera;
+mod audio;
 mod conversation;
-mod frame_time;
+#[cfg(feature = "stage")]
+mod film;
+mod frame;
 mod hold;
 #[cfg(feature = "input")]
 mod input;
-#[cfg(feature = "voice")]
-mod mixer;
-mod movement;
-mod nearby;
-mod overlay;
-#[cfg(feature = "performer")]
-mod performer;
 mod plugins;
 pub mod prelude;
 mod reading;
 mod save;
-#[cfg(feature = "schedule")]
-mod schedule;
-mod screen;
-#[cfg(feature = "sequence")]
-mod sequence;
-mod sets;
-mod sight;
-mod sound;
-#[cfg(feature = "stage")]
-mod stage;
 mod story;
 pub mod testing;
+mod town;
 #[cfg(feature = "ui")]
 mod ui;
-mod voice;
 
+pub use acting::movement::{InSequence, MoveIntent, MovementPlugin, OwnMover, ReportArrival};
+#[cfg(feature = "performer")]
+pub use acting::performer::{
+    AfterStep, Fidget, Perform, Performance, Performer, PerformerClips, PerformerPlugin,
+    PerformerStep, Performing, Stance, StepEnd, StepEnded, StepStarted,
+};
+pub use acting::sight::{SeeThrough, SightAppExt, SightLine};
 pub use acting::{Acting, ActingPlugin, Facing, Manner, MannerVariant, PlayerApproached};
 pub use actor::{
     Actor, ActorPlugin, AtStation, DoubleOf, Eyes, Forward, PlayerActor, Prompt, Roaming,
     StoodInBy, TalkButtonLabel, TalkTarget, TalkToNearest, Talkable, eye_position,
 };
-pub use bark::{
-    BarkEnded, BarkPlugin, BarkQueued, BarkRefused, BarkSettings, BarkStarted, Barking, Barks,
-    Greets, PlayBark,
+#[cfg(feature = "voice")]
+pub use audio::mixer::{CapturedSound, MixerPlugin};
+pub use audio::sound::{
+    EndSound, MusicDucking, SoundCaptioned, SoundEnd, SoundEnded, SoundListener, SoundMix,
+    SoundOutput, SoundPlugin, SoundProgress, SoundSettings, SoundSource, StorySound,
 };
-pub use bindings::{
+#[cfg(feature = "voice")]
+pub use audio::voice::MouthMorphs;
+pub use audio::voice::{
+    Mouth, ReplayVoice, TextBlips, Viseme, VoiceEnded, VoiceFolder, VoicePlugin, VoiceSettings,
+    VoiceStarted, Voicing,
+};
+pub use conversation::bindings::{
     Argument, Arguments, BlockingCall, CommandCall, FunctionInput, FunctionOutput, StoryAppExt,
 };
 pub use conversation::{
@@ -99,6 +96,20 @@ pub use conversation::{
     RefusalReason, Remembered, ResumeConversation, SpokenLine, StartConversation, StartRefused,
     SuspendConversation, Suspended, Turn, has_news,
 };
+#[cfg(feature = "sequence")]
+pub use film::sequence::{
+    LookAround, PlaySequence, PlayingSequence, ResumeSequence, SequenceEnd, SequenceEnded,
+    SequenceEventReached, SequencePicture, SequencePlugin, SequenceSettings, SequenceStarted,
+    SkipSequence, StopSequence, SuspendSequence, looking_is_free,
+};
+#[cfg(feature = "stage")]
+pub use film::stage::{
+    CameraMode, CameraSlot, CustomShotChooser, CustomStyle, DoubleAppExt, Mark, MarkRole,
+    NotStaged, OnStage, RigCamera, Stage, StageGizmos, StageLive, StagePlugin, StageReserved,
+    StageStyle, StagedShot, Staging, StagingSettings,
+};
+pub use frame::screen::ReservedRegion;
+pub use frame::sets::GreenroomSystems;
 /// The shot solver and the director, for a game that chooses its own shots.
 #[cfg(feature = "stage")]
 pub use greenroom_framing as framing;
@@ -120,14 +131,6 @@ pub use hold::{
 };
 #[cfg(feature = "input")]
 pub use input::{DialogueAction, DialogueInputPlugin};
-#[cfg(feature = "voice")]
-pub use mixer::{CapturedSound, MixerPlugin};
-pub use movement::{InSequence, MoveIntent, MovementPlugin, OwnMover, ReportArrival};
-#[cfg(feature = "performer")]
-pub use performer::{
-    AfterStep, Fidget, Perform, Performance, Performer, PerformerClips, PerformerPlugin,
-    PerformerStep, Performing, Stance, StepEnd, StepEnded, StepStarted,
-};
 pub use plugins::GreenroomPlugins;
 pub use reading::{
     AcceptRoll, Backlog, BacklogEntry, BacklogKind, CurrentRoll, LinesSkipped, MissingTranslations,
@@ -137,54 +140,33 @@ pub use reading::{
 pub use save::{
     RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory, StoryRestored, StorySaved,
 };
-#[cfg(feature = "schedule")]
-pub use schedule::{
-    ActivityChanged, ActorArrived, ActorDeparted, Area, AreaEntered, AreaLeft, SaveWaypoints,
-    ScheduleAppExt, SchedulePlugin, ScheduleSystems, Scheduled, SpawnCall, WaypointMarker,
-    WaypointsSaved, Whereabouts, WorldClock,
-};
-pub use screen::ReservedRegion;
-#[cfg(feature = "sequence")]
-pub use sequence::{
-    LookAround, PlaySequence, PlayingSequence, ResumeSequence, SequenceEnd, SequenceEnded,
-    SequenceEventReached, SequencePicture, SequencePlugin, SequenceSettings, SequenceStarted,
-    SkipSequence, StopSequence, SuspendSequence, looking_is_free,
-};
-pub use sets::GreenroomSystems;
-pub use sight::{SeeThrough, SightAppExt, SightLine};
-pub use sound::{
-    EndSound, MusicDucking, SoundCaptioned, SoundEnd, SoundEnded, SoundListener, SoundMix,
-    SoundOutput, SoundPlugin, SoundProgress, SoundSettings, SoundSource, StorySound,
-};
-#[cfg(feature = "stage")]
-pub use stage::{
-    CameraMode, CameraSlot, CustomShotChooser, CustomStyle, DoubleAppExt, Mark, MarkRole,
-    NotStaged, OnStage, RigCamera, Stage, StageGizmos, StageLive, StagePlugin, StageReserved,
-    StageStyle, StagedShot, Staging, StagingSettings,
-};
 pub use story::{
     ActiveStory, FactChanged, Facts, LoadStory, ResetStory, StoryChanged, StoryPlugin, StoryStatus,
     TextLocale, UnloadStory,
+};
+pub use town::bark::{
+    BarkEnded, BarkPlugin, BarkQueued, BarkRefused, BarkSettings, BarkStarted, Barking, Barks,
+    Greets, PlayBark,
+};
+#[cfg(feature = "schedule")]
+pub use town::schedule::{
+    ActivityChanged, ActorArrived, ActorDeparted, Area, AreaEntered, AreaLeft, SaveWaypoints,
+    ScheduleAppExt, SchedulePlugin, ScheduleSystems, Scheduled, SpawnCall, WaypointMarker,
+    WaypointsSaved, Whereabouts, WorldClock,
 };
 #[cfg(feature = "ui")]
 pub use ui::{
     DialogueBox, DialogueTheme, DialogueUiPlugin, LoadTheme, OptionLayout, ShowStoryErrors,
     SpeakerTheme, SpeechBubble, Typeface,
 };
-#[cfg(feature = "voice")]
-pub use voice::MouthMorphs;
-pub use voice::{
-    Mouth, ReplayVoice, TextBlips, Viseme, VoiceEnded, VoiceFolder, VoicePlugin, VoiceSettings,
-    VoiceStarted, Voicing,
-};
 
 // Plumbing for Greenroom's own editor and tests, which may change in any release.
 #[cfg(feature = "voice")]
 #[doc(hidden)]
-pub use mixer::LoadedClips;
+pub use audio::mixer::LoadedClips;
 #[cfg(feature = "stage")]
 #[doc(hidden)]
-pub use stage::{FilledIn, StagePreview};
+pub use film::stage::{FilledIn, StagePreview};
 #[doc(hidden)]
 pub use story::DraftStoryFile;
 

@@ -1,6 +1,9 @@
 //! The plugin group.
 
-use crate::{ActingPlugin, ActorPlugin, ConversationPlugin, HoldPlugin, SavePlugin, StoryPlugin};
+use crate::{
+    acting::ActingPlugin, actor::ActorPlugin, conversation::ConversationPlugin, hold::HoldPlugin,
+    save::SavePlugin, story::StoryPlugin,
+};
 use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
 
 /// All of Greenroom. Add it after `DefaultPlugins`.
@@ -31,25 +34,25 @@ impl PluginGroup for GreenroomPlugins {
             .add(HoldPlugin)
             .add(ActorPlugin)
             .add(ActingPlugin)
-            .add(crate::MovementPlugin)
-            .add(crate::BarkPlugin)
+            .add(crate::acting::movement::MovementPlugin)
+            .add(crate::town::bark::BarkPlugin)
             .add(SavePlugin)
-            .add(crate::SoundPlugin)
-            .add(crate::VoicePlugin);
+            .add(crate::audio::sound::SoundPlugin)
+            .add(crate::audio::voice::VoicePlugin);
         #[cfg(feature = "voice")]
-        let group = group.add(crate::MixerPlugin);
+        let group = group.add(crate::audio::mixer::MixerPlugin);
         #[cfg(feature = "performer")]
-        let group = group.add(crate::PerformerPlugin);
+        let group = group.add(crate::acting::performer::PerformerPlugin);
         #[cfg(feature = "schedule")]
-        let group = group.add(crate::SchedulePlugin);
+        let group = group.add(crate::town::schedule::SchedulePlugin);
         #[cfg(feature = "input")]
-        let group = group.add(crate::DialogueInputPlugin);
+        let group = group.add(crate::input::DialogueInputPlugin);
         #[cfg(feature = "stage")]
-        let group = group.add(crate::StagePlugin);
+        let group = group.add(crate::film::stage::StagePlugin);
         #[cfg(feature = "sequence")]
-        let group = group.add(crate::SequencePlugin);
+        let group = group.add(crate::film::sequence::SequencePlugin);
         #[cfg(feature = "ui")]
-        let group = group.add(crate::DialogueUiPlugin);
+        let group = group.add(crate::ui::DialogueUiPlugin);
         group
     }
 }

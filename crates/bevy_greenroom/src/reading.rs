@@ -26,7 +26,7 @@ pub(crate) use pace::reading_time;
 pub(crate) use reveal::{FiredEvents, leave_line};
 pub(crate) use roll::show_roll;
 
-use crate::{GreenroomSystems, conversation::Playback};
+use crate::{conversation::Playback, frame::sets::GreenroomSystems};
 use bevy::prelude::*;
 
 pub(crate) fn plugin(app: &mut App) {

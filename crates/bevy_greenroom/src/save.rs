@@ -3,9 +3,9 @@
 pub(crate) mod conversations;
 
 use crate::{
-    ActiveStory, EndReason, Facts, GreenroomSystems, StoryStatus,
-    conversation::{self, Playback},
-    story::{announce, log_report},
+    conversation::{self, EndReason, Playback},
+    frame::sets::GreenroomSystems,
+    story::{ActiveStory, Facts, StoryStatus, announce, log_report},
 };
 use bevy::prelude::*;
 use greenroom_story::{Report, Save, SaveError};
@@ -178,8 +178,8 @@ struct Saving {
     loaded: Option<Save>,
 }
 
-fn forget_loaded_save(changed: On<crate::StoryChanged>, mut saving: ResMut<Saving>) {
-    if *changed == crate::StoryChanged::Reset {
+fn forget_loaded_save(changed: On<crate::story::StoryChanged>, mut saving: ResMut<Saving>) {
+    if *changed == crate::story::StoryChanged::Reset {
         saving.loaded = None;
     }
 }

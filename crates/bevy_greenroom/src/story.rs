@@ -10,7 +10,10 @@ pub use drafts::DraftStoryFile;
 pub(crate) use facts::log_report;
 pub use facts::{FactChanged, Facts};
 
-use crate::{EndReason, GreenroomSystems, conversation};
+use crate::{
+    conversation::{self, EndReason},
+    frame::sets::GreenroomSystems,
+};
 use bevy::{
     asset::{AssetEventSystems, AssetPath, LoadState},
     ecs::message::MessageCursor,
@@ -28,7 +31,7 @@ pub struct StoryPlugin {
 impl Plugin for StoryPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((
-            crate::sets::plugin,
+            crate::frame::sets::plugin,
             drafts::plugin,
             asset::plugin,
             facts::plugin,

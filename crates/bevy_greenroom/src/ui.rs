@@ -29,7 +29,7 @@ pub use dialogue_box::DialogueBox;
 pub use story_errors::ShowStoryErrors;
 pub use theme::{DialogueTheme, LoadTheme, OptionLayout, SpeakerTheme, Typeface};
 
-use crate::GreenroomSystems;
+use crate::frame::sets::GreenroomSystems;
 use bevy::{prelude::*, ui::UiSystems};
 
 /// Draws the dialogue box, its backlog and settings, the talk prompt, speech bubbles, what sequences
@@ -75,7 +75,7 @@ impl Plugin for DialogueUiPlugin {
                     #[cfg(feature = "sequence")]
                     (sequence::rebuild, sequence::animate)
                         .chain()
-                        .run_if(resource_exists::<crate::SequencePicture>),
+                        .run_if(resource_exists::<crate::film::sequence::SequencePicture>),
                     story_errors::show,
                 )
                     .chain()

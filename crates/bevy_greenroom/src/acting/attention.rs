@@ -6,13 +6,11 @@ use super::{
     with_manner,
 };
 use crate::{
-    Actor, ActorHeld, Conversation, PlayerActor,
-    actor::{drawn_body, is_present, position, yaw},
-    conversation::Roster,
-    eye_position,
-    frame_time::frame_length,
-    nearby::Nearby,
-    sight,
+    acting::sight,
+    actor::{Actor, PlayerActor, drawn_body, eye_position, is_present, position, yaw},
+    conversation::{Conversation, Roster},
+    frame::{frame_time::frame_length, nearby::Nearby},
+    hold::ActorHeld,
     story::announce,
 };
 use bevy::{ecs::entity::EntityIndexMap, prelude::*};
@@ -92,7 +90,10 @@ pub(super) fn attend(
             }
         }
         for (&actor, attention) in &mut attentions.0 {
-            if world.get::<crate::InSequence>(actor).is_some() {
+            if world
+                .get::<crate::acting::movement::InSequence>(actor)
+                .is_some()
+            {
                 (attention.face, attention.look) = (None, None);
             }
         }
@@ -173,7 +174,7 @@ fn attend_to_player(
     if !std::mem::replace(&mut attention.noticed_player, true) {
         let reaction = with_manner(world, actor, |manner| manner.reaction.clone())?;
         #[cfg(feature = "schedule")]
-        let reaction = (world.get::<crate::Scheduled>(actor))
+        let reaction = (world.get::<crate::town::schedule::Scheduled>(actor))
             .and_then(|step| step.reaction().map(String::from))
             .or(reaction);
         let approach = PlayerApproached { actor, reaction };

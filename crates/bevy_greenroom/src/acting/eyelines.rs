@@ -1,6 +1,6 @@
 //! Who is speaking to whom.
 
-use crate::{ChoicesOffered, LineChanged, Participants};
+use crate::conversation::{ChoicesOffered, LineChanged, Participants};
 use bevy::prelude::*;
 
 /// On a conversation: who has the word, and whom they address.

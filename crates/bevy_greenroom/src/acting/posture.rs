@@ -2,10 +2,12 @@
 
 use super::attention::{Attention, Attentions};
 use crate::{
-    Actor, StoryCamera,
-    actor::{Bones, ancestors, drawn_body, eye_offset, relative_pose, world_pose, yaw},
-    frame_time::frame_length,
-    overlay::{Overlay, Rotation},
+    actor::{Actor, Bones, ancestors, drawn_body, eye_offset, relative_pose, world_pose, yaw},
+    frame::{
+        frame_time::frame_length,
+        overlay::{Overlay, Rotation},
+    },
+    hold::StoryCamera,
 };
 use bevy::prelude::*;
 use std::f32::consts::{PI, TAU};
@@ -78,7 +80,7 @@ pub(super) fn pose(
 
 /// Whether the camera is elsewhere, so that turning the body that carries it does not swing the view.
 fn is_filmed(world: &World, actor: Entity) -> bool {
-    let held = world.get_resource::<crate::Held>();
+    let held = world.get_resource::<crate::hold::Held>();
     held.is_some_and(|held| held.camera) || drawn_body(world, actor) != actor
 }
 

@@ -1,8 +1,13 @@
 //! Walking up to someone and talking.
 
 use crate::{
-    Actor, GreenroomSystems, Held, PlayerActor, StartConversation,
-    nearby::{self, Nearby, Tracked, Tracking},
+    actor::{Actor, PlayerActor},
+    conversation::StartConversation,
+    frame::{
+        nearby::{self, Nearby, Tracked, Tracking},
+        sets::GreenroomSystems,
+    },
+    hold::Held,
 };
 use bevy::prelude::*;
 

@@ -2,9 +2,8 @@
 
 use super::{Conversation, ConversationSettings, PlayerConversation, RefusalReason, Roster};
 use crate::{
-    Actor, Hold, PlayerActor,
-    actor::{ActorIndex, position},
-    hold::hold,
+    actor::{Actor, ActorIndex, PlayerActor, position},
+    hold::{Hold, hold},
 };
 use bevy::prelude::*;
 use greenroom_story::SpeakerName;

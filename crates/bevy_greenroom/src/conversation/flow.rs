@@ -5,10 +5,9 @@ use super::{
     LineChanged, Roster, SpokenLine, Suspended, Task, Turn, cast, end, notify, speech, tasks,
 };
 use crate::{
-    Reveal, TextLocale,
-    bindings::{self, with_functions},
-    reading,
-    story::log_report,
+    conversation::bindings::{self, with_functions},
+    reading::{self, Reveal},
+    story::{TextLocale, log_report},
 };
 use bevy::prelude::*;
 use greenroom_story::{Action, Beat, Functions, Line, Menu, Runner, StoryState};

@@ -9,7 +9,7 @@ use super::{
     Background, Conversation, ConversationInterrupted, ConversationSettings, EndReason, Playing,
     Roster, Waiting, cast::distance, notify,
 };
-use crate::PlayerActor;
+use crate::actor::PlayerActor;
 use bevy::prelude::*;
 use greenroom_story::bark::Interruption;
 

@@ -2,9 +2,11 @@
 
 use super::ConversationEnded;
 use crate::{
-    Facts, StoryChanged, StoryRestored, Talkable,
-    bindings::with_functions,
-    nearby::{Nearby, Rota},
+    actor::Talkable,
+    conversation::bindings::with_functions,
+    frame::nearby::{Nearby, Rota},
+    save::StoryRestored,
+    story::{Facts, StoryChanged},
 };
 use bevy::prelude::*;
 use greenroom_story::TalkName;

@@ -27,7 +27,11 @@ fn absence(world: &World, entity: Entity) -> Option<EndReason> {
     // Distances are between participants, so a talk on a moving ship goes on.
     let first = participants.first()?.entity;
     let leash = world.resource::<ConversationSettings>().leash;
-    let is_free = |actor| world.get::<crate::InSequence>(actor).is_none();
+    let is_free = |actor| {
+        world
+            .get::<crate::acting::movement::InSequence>(actor)
+            .is_none()
+    };
     let others = participants.iter();
     let mut others = others.filter(|other| is_free(first) && is_free(other.entity));
     let left = others.any(|other| distance(world, first, other.entity) > other.distance + leash);

@@ -1,7 +1,7 @@
 //! The line and the choices that a conversation stands at.
 
 use super::{Conversation, cast};
-use crate::{Facts, TextLocale};
+use crate::story::{Facts, TextLocale};
 use bevy::prelude::*;
 use greenroom_story::{Check, Line, LineId, LineText, Menu, SpeakerName};
 use std::time::Duration;
@@ -43,7 +43,7 @@ impl SpokenLine {
     pub(crate) fn said_by(world: &World, actor: Entity, source: &Line) -> Self {
         let story = world.resource::<Facts>().state.story();
         let locale = world.resource::<TextLocale>().within(story);
-        let speaker = world.get::<crate::Actor>(actor);
+        let speaker = world.get::<crate::actor::Actor>(actor);
         Self {
             text: story.text(source, locale),
             speaker_name: speaker.map(|speaker| story.speaker_name(&speaker.name, locale)),

@@ -6,8 +6,11 @@ use super::{
     interruption, notify,
 };
 use crate::{
-    ActiveStory, Facts, Hold, PlayerActor, StoryStatus, bindings::with_functions, hold::hold,
-    reading::FiredEvents, story::log_report,
+    actor::PlayerActor,
+    conversation::bindings::with_functions,
+    hold::{Hold, hold},
+    reading::FiredEvents,
+    story::{ActiveStory, Facts, StoryStatus, log_report},
 };
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},

@@ -1,7 +1,7 @@
 //! What the flow waits for. Each wait is an entity, and the flow goes on when it is gone.
 
 use super::{Playing, Suspended};
-use crate::frame_time::frame_length;
+use crate::frame::frame_time::frame_length;
 use bevy::prelude::*;
 use greenroom_story::Ticket;
 use std::time::Duration;

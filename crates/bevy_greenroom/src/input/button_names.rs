@@ -1,7 +1,7 @@
 //! What to call a button, on whichever of keyboard and gamepad was used last.
 
 use super::DialogueAction;
-use crate::TalkButtonLabel;
+use crate::actor::TalkButtonLabel;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 

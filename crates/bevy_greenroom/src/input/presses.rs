@@ -2,9 +2,13 @@
 
 use super::{DialogueAction, spend};
 use crate::{
-    AcceptRoll, AdvanceLine, CurrentChoices, CurrentLine, CurrentRoll, Navigate, OpenPanel, Panel,
-    PlayerConversation, PressTaken, ReadingSettings, Reroll, Selection, SkipLines, Skipping,
-    Suspended, TalkTarget, TalkToNearest, TogglePanel, frame_time::frame_length,
+    actor::{TalkTarget, TalkToNearest},
+    conversation::{AdvanceLine, CurrentChoices, CurrentLine, PlayerConversation, Suspended},
+    frame::frame_time::frame_length,
+    reading::{
+        AcceptRoll, CurrentRoll, Navigate, OpenPanel, Panel, PressTaken, ReadingSettings, Reroll,
+        Selection, SkipLines, Skipping, TogglePanel,
+    },
 };
 use DialogueAction::*;
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -193,12 +197,19 @@ pub(super) fn hold_to_skip(
 pub(super) fn reply_on_the_move(
     mut commands: Commands,
     buttons: Buttons,
-    mut menus: Query<(&CurrentChoices, &mut Selection, &crate::Background), Without<Suspended>>,
-    held: Res<crate::Held>,
+    mut menus: Query<
+        (
+            &CurrentChoices,
+            &mut Selection,
+            &crate::conversation::Background,
+        ),
+        Without<Suspended>,
+    >,
+    held: Res<crate::hold::Held>,
 ) {
     for (choices, mut selection, background) in &mut menus {
         let mut numbered = (1..=9).zip(choices.available());
-        if *background == crate::Background::Walking
+        if *background == crate::conversation::Background::Walking
             && !held.input
             && let Some((_, (index, _))) =
                 numbered.find(|&(n, _)| buttons.pressed(Number(n)) || buttons.pressed(Reply(n)))

@@ -2,8 +2,9 @@
 
 use super::{DialogueAction, button_names::ButtonNames, presses::SkipHeld, spend};
 use crate::{
-    LookAround, OpenPanel, SequencePicture, SequenceSettings, SkipSequence,
-    frame_time::frame_length,
+    film::sequence::{LookAround, SequencePicture, SequenceSettings, SkipSequence},
+    frame::frame_time::frame_length,
+    reading::OpenPanel,
 };
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;

@@ -1,8 +1,9 @@
 //! What the player has read and chosen lately.
 
 use crate::{
-    CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation, SaveAppExt,
-    StoryChanged,
+    conversation::{CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation},
+    save::SaveAppExt,
+    story::StoryChanged,
 };
 use bevy::prelude::*;
 use greenroom_story::{Line, LineId, SavedLine, Story};
@@ -151,7 +152,11 @@ fn note_roll(rolled: On<CheckRolled>, players: Players, mut backlog: ResMut<Back
     }
 }
 
-fn note_voice(voiced: On<crate::VoiceStarted>, players: Players, mut backlog: ResMut<Backlog>) {
+fn note_voice(
+    voiced: On<crate::audio::voice::VoiceStarted>,
+    players: Players,
+    mut backlog: ResMut<Backlog>,
+) {
     if players.contains(voiced.conversation)
         && let Some(last) = backlog.entries.back_mut()
     {

@@ -1,8 +1,8 @@
 //! Consequences that land later, and the notice that one is coming.
 
 use crate::{
-    ChoiceMade, Conversation, Facts, LineChanged, Remembered, SpokenLine, TextLocale,
-    conversation::notify,
+    conversation::{ChoiceMade, Conversation, LineChanged, Remembered, SpokenLine, notify},
+    story::{Facts, TextLocale},
 };
 use bevy::prelude::*;
 use greenroom_story::SpeakerName;

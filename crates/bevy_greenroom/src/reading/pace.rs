@@ -1,7 +1,10 @@
 //! Lines that go on by themselves: in auto mode, and in the background.
 
 use super::{ReadingSettings, Reveal};
-use crate::{AdvanceLine, CurrentLine, PlayerConversation, Suspended, frame_time::frame_length};
+use crate::{
+    conversation::{AdvanceLine, CurrentLine, PlayerConversation, Suspended},
+    frame::frame_time::frame_length,
+};
 use bevy::prelude::*;
 
 /// Seconds that a line takes to read at the usual pace. It ignores the player's settings, so that
@@ -17,7 +20,7 @@ type Reading = (
     &'static mut Reveal,
     &'static CurrentLine,
     Has<PlayerConversation>,
-    Has<crate::Voicing>,
+    Has<crate::audio::voice::Voicing>,
 );
 
 pub(super) fn go_on(

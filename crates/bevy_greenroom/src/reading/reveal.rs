@@ -2,8 +2,9 @@
 
 use super::ReadingSettings;
 use crate::{
-    CurrentLine, Facts, LineEventReached, Suspended, Turn, conversation::notify,
-    frame_time::frame_length,
+    conversation::{CurrentLine, LineEventReached, Suspended, Turn, notify},
+    frame::frame_time::frame_length,
+    story::Facts,
 };
 use bevy::prelude::*;
 use greenroom_story::{LineId, LineText, MarkupSpan, Value};

@@ -2,8 +2,9 @@
 
 use super::ReadingSettings;
 use crate::{
-    CheckRolled, Facts, PlayerConversation, Suspended, conversation::notify,
-    frame_time::frame_length,
+    conversation::{CheckRolled, PlayerConversation, Suspended, notify},
+    frame::frame_time::frame_length,
+    story::Facts,
 };
 use bevy::prelude::*;
 use greenroom_story::Roll;

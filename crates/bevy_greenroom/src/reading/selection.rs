@@ -2,7 +2,8 @@
 
 use super::ReadingSettings;
 use crate::{
-    ChooseOption, CurrentChoices, PlayerConversation, Suspended, frame_time::frame_length,
+    conversation::{ChooseOption, CurrentChoices, PlayerConversation, Suspended},
+    frame::frame_time::frame_length,
 };
 use bevy::prelude::*;
 use greenroom_story::LineId;

@@ -1,8 +1,13 @@
 //! Hurrying through lines. The flow runs as ever, so every effect happens once.
 
 use crate::{
-    AdvanceLine, ChoiceMade, CurrentChoices, CurrentLine, CurrentRoll, PlayerConversation,
-    SaveAppExt, Suspended, conversation::Countdown, story::announce,
+    conversation::{
+        AdvanceLine, ChoiceMade, Countdown, CurrentChoices, CurrentLine, PlayerConversation,
+        Suspended,
+    },
+    reading::CurrentRoll,
+    save::SaveAppExt,
+    story::announce,
 };
 use bevy::prelude::*;
 use greenroom_story::LineId;

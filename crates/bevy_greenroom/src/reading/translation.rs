@@ -1,8 +1,12 @@
 //! Saying, once, that a line was shown in another language than the player's.
 
-use crate::{ActiveStory, ChoicesOffered, LineChanged, Locale, SpokenLine, TextLocale};
+use crate::{
+    conversation::{ChoicesOffered, LineChanged, SpokenLine},
+    story::{ActiveStory, TextLocale},
+};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use greenroom_story::LineId;
+use greenroom_story::Locale;
 use std::collections::BTreeSet;
 
 pub(super) fn plugin(app: &mut App) {

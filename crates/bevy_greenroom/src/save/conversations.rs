@@ -2,10 +2,13 @@
 
 use super::SaveAppExt;
 use crate::{
-    Actor, Conversation, Hold, PlayerActor, PlayerConversation,
-    conversation::{Countdown, Origin, Playing, Repeatable, Roster, Waiting, find_actor},
-    frame_time::frame_length,
-    hold::hold,
+    actor::{Actor, PlayerActor},
+    conversation::{
+        Conversation, Countdown, Origin, PlayerConversation, Playing, Repeatable, Roster, Waiting,
+        find_actor,
+    },
+    frame::frame_time::frame_length,
+    hold::{Hold, hold},
     reading::FiredEvents,
 };
 use bevy::prelude::*;
@@ -30,7 +33,7 @@ struct SavedConversation {
     actors: Vec<String>,
     with_player: bool,
     #[serde(default)]
-    background: crate::Background,
+    background: crate::conversation::Background,
 }
 
 /// On a restored conversation until its actors are in the world.
@@ -96,7 +99,7 @@ fn waiting(world: &World, entity: Entity) -> Option<SavedConversation> {
             Origin::Fresh | Origin::Line(_) if !waiting.may_queue => return None,
             Origin::Fresh => None,
             Origin::Line(line) => {
-                let facts = world.resource::<crate::Facts>();
+                let facts = world.resource::<crate::story::Facts>();
                 Some(greenroom_story::Runner::start_at(&facts.state, line)?.save())
             }
             Origin::Saved(runner) => Some((**runner).clone()),

@@ -69,9 +69,11 @@ impl Playable {
         let story = Arc::new(loaded.story);
         let warnings = loaded.warnings;
         #[cfg(feature = "schedule")]
-        let (schedules, warnings) = crate::schedule::compile(&story, &loaded.schedules, warnings)?;
+        let (schedules, warnings) =
+            crate::town::schedule::compile(&story, &loaded.schedules, warnings)?;
         #[cfg(feature = "sequence")]
-        let (sequences, warnings) = crate::sequence::compile(&story, &loaded.sequences, warnings)?;
+        let (sequences, warnings) =
+            crate::film::sequence::compile(&story, &loaded.sequences, warnings)?;
         let playable = Self {
             story,
             seed: loaded.seed.unwrap_or_default(),

@@ -1,7 +1,7 @@
 //! The world state that the story and the game share.
 
 use super::{announce, asset::Playable};
-use crate::GreenroomSystems;
+use crate::frame::sets::GreenroomSystems;
 use bevy::prelude::*;
 use greenroom_story::{FactError, FactName, Report, Save, StoryState, Value};
 

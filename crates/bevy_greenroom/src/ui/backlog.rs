@@ -8,7 +8,7 @@ use super::{
     page::Page,
     panel::PanelRow,
 };
-use crate::{Backlog, BacklogEntry, BacklogKind, Navigate};
+use crate::reading::{Backlog, BacklogEntry, BacklogKind, Navigate};
 use accesskit::Role;
 use bevy::prelude::*;
 use greenroom_story::Line;

@@ -9,7 +9,9 @@ use super::{
     look::{Look, Weight},
 };
 use crate::{
-    Background, Barking, Conversation, CurrentChoices, CurrentLine, Reveal, Selection, SpokenLine,
+    conversation::{Background, Conversation, CurrentChoices, CurrentLine, SpokenLine},
+    reading::{Reveal, Selection},
+    town::bark::Barking,
 };
 use bevy::prelude::*;
 

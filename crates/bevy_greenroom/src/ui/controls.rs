@@ -2,8 +2,13 @@
 
 use super::{look::Look, panel::PanelCursor};
 use crate::{
-    AcceptRoll, CurrentChoices, Navigate, Panel, PlayerConversation, PressTaken, ReadingSettings,
-    Reroll, Selection, SkipLines, Skipping, TalkToNearest, TogglePanel, frame_time::frame_length,
+    actor::TalkToNearest,
+    conversation::{CurrentChoices, PlayerConversation},
+    frame::frame_time::frame_length,
+    reading::{
+        AcceptRoll, Navigate, Panel, PressTaken, ReadingSettings, Reroll, Selection, SkipLines,
+        Skipping, TogglePanel,
+    },
 };
 use bevy::{prelude::*, ui::FocusPolicy, window::PrimaryWindow};
 
@@ -125,7 +130,9 @@ pub(super) fn activate(
         Control::Skip(Skipping::Read) => commands.trigger(SkipLines::read()),
         Control::Skip(Skipping::ToChoice) => commands.trigger(SkipLines::to_choice()),
         #[cfg(feature = "sequence")]
-        Control::SkipSequence(sequence) => commands.trigger(crate::SkipSequence::of(sequence)),
+        Control::SkipSequence(sequence) => {
+            commands.trigger(crate::film::sequence::SkipSequence::of(sequence))
+        }
         Control::Toggle(panel) => commands.trigger(TogglePanel(panel)),
         Control::Row(row, step) => {
             cursors.iter_mut().for_each(|mut cursor| cursor.row = row);

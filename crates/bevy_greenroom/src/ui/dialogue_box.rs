@@ -8,8 +8,9 @@ use super::{
     roll, toolbar, wheel,
 };
 use crate::{
-    CurrentChoices, CurrentLine, CurrentRoll, PlayerConversation, ReservedRegion, Reveal,
-    SpokenLine, Suspended,
+    conversation::{CurrentChoices, CurrentLine, PlayerConversation, SpokenLine, Suspended},
+    frame::screen::ReservedRegion,
+    reading::{CurrentRoll, Reveal},
 };
 use accesskit::Role;
 use bevy::prelude::*;

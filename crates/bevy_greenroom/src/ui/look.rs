@@ -1,8 +1,12 @@
 //! The theme, the player's settings, the language and the window, put together for drawing.
 
 use super::{DialogueTheme, Typeface, theme::LEAST_CONTRAST};
-use crate::{ActiveStory, Locale, ReadingSettings, TextLocale};
+use crate::{
+    reading::ReadingSettings,
+    story::{ActiveStory, TextLocale},
+};
 use bevy::{prelude::*, text::LineHeight, window::PrimaryWindow};
+use greenroom_story::Locale;
 use greenroom_story::Story;
 use std::sync::Arc;
 

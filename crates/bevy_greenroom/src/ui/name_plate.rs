@@ -4,7 +4,7 @@ use super::{
     icons,
     look::{Look, Weight},
 };
-use crate::{SpokenLine, StoryCamera, eye_position};
+use crate::{actor::eye_position, conversation::SpokenLine, hold::StoryCamera};
 use bevy::prelude::*;
 
 /// How far the plate stands above the panel, and the portrait's side, in text sizes.

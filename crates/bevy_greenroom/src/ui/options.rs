@@ -8,7 +8,10 @@ use super::{
     page::Page,
     scroll,
 };
-use crate::{Choice, CurrentChoices, PlayerConversation, Selection};
+use crate::{
+    conversation::{Choice, CurrentChoices, PlayerConversation},
+    reading::Selection,
+};
 use accesskit::Role;
 use bevy::{a11y::AccessibilityNode, prelude::*};
 

@@ -4,7 +4,7 @@
 //! So no word moves as it appears, and Arabic letters have their joined forms from the start.
 
 use super::look::{Look, Weight};
-use crate::{PlayerConversation, Reveal};
+use crate::{conversation::PlayerConversation, reading::Reveal};
 use bevy::{
     prelude::*,
     text::{LineHeight, TextLayoutInfo},

@@ -9,8 +9,9 @@ use super::{
     scroll, settings,
 };
 use crate::{
-    Hold, Navigate, OpenPanel, Panel, PlayerConversation, ResumeConversation, SuspendConversation,
-    Suspended, TogglePanel, hold::hold,
+    conversation::{PlayerConversation, ResumeConversation, SuspendConversation, Suspended},
+    hold::{Hold, hold},
+    reading::{Navigate, OpenPanel, Panel, TogglePanel},
 };
 use accesskit::Role;
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -82,13 +83,13 @@ fn close(gone: On<Remove, PanelCursor>, mut commands: Commands, cursors: Query<&
     if let Some(conversation) = cursors.get(gone.entity).ok().and_then(|c| c.suspended) {
         commands.trigger(ResumeConversation::of(conversation));
     }
-    commands.trigger(crate::ReplayVoice::stop());
+    commands.trigger(crate::audio::voice::ReplayVoice::stop());
 }
 
 #[derive(SystemParam)]
 pub(super) struct Contents<'w> {
     look: Res<'w, Look>,
-    backlog: Res<'w, crate::Backlog>,
+    backlog: Res<'w, crate::reading::Backlog>,
     settings: settings::Stores<'w>,
 }
 
@@ -124,7 +125,7 @@ fn navigate(
         (Navigate::Select, Panel::Backlog) => {
             let entry = backlog::entries(backlog, look).nth(row);
             if let Some(clip) = entry.and_then(|(entry, _)| entry.voice.clone()) {
-                commands.trigger(crate::ReplayVoice::new(clip));
+                commands.trigger(crate::audio::voice::ReplayVoice::new(clip));
             }
         }
         (Navigate::Left, Panel::Backlog) => cursor.row = row.saturating_sub(backlog::LEAP),

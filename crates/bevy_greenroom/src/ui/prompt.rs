@@ -5,7 +5,7 @@ use super::{
     controls::Control,
     look::{Look, Weight},
 };
-use crate::{Actor, Prompt, TalkButtonLabel, TalkTarget, Talkable};
+use crate::actor::{Actor, Prompt, TalkButtonLabel, TalkTarget, Talkable};
 use accesskit::{Live, Role};
 use bevy::prelude::*;
 

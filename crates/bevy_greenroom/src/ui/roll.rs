@@ -7,7 +7,7 @@ use super::{
     look::{Look, Weight},
     options,
 };
-use crate::CurrentRoll;
+use crate::reading::CurrentRoll;
 use accesskit::Role;
 use bevy::prelude::*;
 use greenroom_story::{Dice, Roll};

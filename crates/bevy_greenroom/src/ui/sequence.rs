@@ -5,7 +5,7 @@ use super::{
     controls::Control,
     look::{Look, Weight},
 };
-use crate::SequencePicture;
+use crate::film::sequence::SequencePicture;
 use accesskit::Role;
 use bevy::prelude::*;
 

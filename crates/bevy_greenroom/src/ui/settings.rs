@@ -7,7 +7,11 @@ use super::{
     look::{Look, Weight},
     panel::PanelRow,
 };
-use crate::{Navigate, ReadingSettings, SoundSettings, TextLocale, VoiceSettings};
+use crate::{
+    audio::{sound::SoundSettings, voice::VoiceSettings},
+    reading::{Navigate, ReadingSettings},
+    story::TextLocale,
+};
 use accesskit::Role;
 use bevy::{ecs::system::SystemParam, prelude::*};
 

@@ -1,6 +1,6 @@
 //! A broken story's errors, where the writer is looking.
 
-use crate::ActiveStory;
+use crate::story::ActiveStory;
 use bevy::prelude::*;
 
 /// More would not fit. The log has them all.

@@ -2,11 +2,11 @@
 
 mod file;
 
-use crate::Locale;
 use bevy::{
     asset::{AssetPath, uuid_handle},
     prelude::*,
 };
+use greenroom_story::Locale;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -203,7 +203,7 @@ impl DialogueTheme {
     }
 
     pub(super) fn contrast_on_panel(&self, color: Color) -> f32 {
-        let opacity = crate::ReadingSettings::default().background_opacity;
+        let opacity = crate::reading::ReadingSettings::default().background_opacity;
         let over =
             |scene: LinearRgba| contrast(color, scene.mix(&self.panel.into(), opacity).into());
         over(LinearRgba::WHITE).min(over(LinearRgba::BLACK))

@@ -4,7 +4,11 @@ use super::{
     access, icons,
     look::{Look, Weight},
 };
-use crate::{LinesSkipped, OpenPanel, PlayerConversation, Remembered, frame_time::frame_length};
+use crate::{
+    conversation::{PlayerConversation, Remembered},
+    frame::frame_time::frame_length,
+    reading::{LinesSkipped, OpenPanel},
+};
 use bevy::{ecs::system::SystemParam, prelude::*};
 
 const MOST_AT_ONCE: usize = 3;
@@ -34,7 +38,7 @@ fn note_remembered(
     }
 }
 
-fn caption(sound: On<crate::SoundCaptioned>, mut toasts: Toasts) {
+fn caption(sound: On<crate::audio::sound::SoundCaptioned>, mut toasts: Toasts) {
     if toasts.look.settings.captions {
         let text = toasts
             .look

@@ -6,7 +6,7 @@ use super::{
     icons,
     look::{Look, Weight},
 };
-use crate::{Panel, Skipping};
+use crate::reading::{Panel, Skipping};
 use accesskit::Role;
 use bevy::prelude::*;
 

@@ -9,7 +9,10 @@ use super::{
     name_plate, options,
     page::Page,
 };
-use crate::{CurrentChoices, PlayerConversation, Selection};
+use crate::{
+    conversation::{CurrentChoices, PlayerConversation},
+    reading::Selection,
+};
 use accesskit::Role;
 use bevy::prelude::*;
 
@@ -36,7 +39,7 @@ pub(super) fn suits(look: &Look, choices: &CurrentChoices) -> bool {
             .any(|option| option.tag(tag).is_some())
     };
     let is_usual = look.theme.options == OptionLayout::Wheel && !is_tagged("list");
-    let is_short = |(_, option): (_, &crate::Choice)| {
+    let is_short = |(_, option): (_, &crate::conversation::Choice)| {
         let width = unicode_width::UnicodeWidthStr::width(option.text());
         width <= LONGEST_LINE * usize::from(look.settings.page_columns) * 5 / 4
     };

@@ -1,8 +1,8 @@
 //! The interface's own words. A story's Fluent files can replace any, or add a language.
 
 use super::look::Look;
-use crate::{Locale, Value};
 use greenroom_story::{Check, Modifier, Story, StoryBuilder};
+use greenroom_story::{Locale, Value};
 use std::sync::LazyLock;
 
 static BUILT_IN: LazyLock<Story> = LazyLock::new(|| {

@@ -2,12 +2,17 @@
 
 use super::is_overheard;
 use crate::{
-    ActorHeld, Background, Barking, Conversation, ConversationSettings, Held, PlayerActor,
-    SaveAppExt, StoryChanged,
-    actor::is_present,
-    conversation::{Origin, Playing, Roster, Waiting, cast, despawn, find_actor},
-    frame_time::frame_length,
+    actor::{PlayerActor, is_present},
+    conversation::{
+        Background, Conversation, ConversationSettings, Origin, Playing, Roster, Waiting, cast,
+        despawn, find_actor,
+    },
+    frame::frame_time::frame_length,
+    hold::{ActorHeld, Held},
     reading::FiredEvents,
+    save::SaveAppExt,
+    story::StoryChanged,
+    town::bark::Barking,
 };
 use bevy::prelude::*;
 use greenroom_story::{SavedRunner, TalkName};

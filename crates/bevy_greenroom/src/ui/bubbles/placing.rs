@@ -2,10 +2,10 @@
 
 use super::SpeechBubble;
 use crate::{
-    Actor, Background, ConversationSettings, Held, PlayerActor, ReservedRegion, StoryCamera,
-    actor::{position, world_pose},
-    conversation::with_player,
-    eye_position,
+    actor::{Actor, PlayerActor, eye_position, position, world_pose},
+    conversation::{Background, ConversationSettings, with_player},
+    frame::screen::ReservedRegion,
+    hold::{Held, StoryCamera},
 };
 use bevy::prelude::*;
 

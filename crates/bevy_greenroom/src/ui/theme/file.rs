@@ -1,11 +1,11 @@
 //! `*.theme.ron`. These names are the file format.
 
 use super::{DialogueTheme, OptionLayout, SpeakerTheme, Typeface};
-use crate::Locale;
 use bevy::{
     asset::{AssetLoader, LoadContext, io::Reader},
     prelude::*,
 };
+use greenroom_story::Locale;
 use greenroom_story::{decode_source, read_ron};
 use serde::Deserialize;
 use std::{collections::BTreeMap, io};

@@ -1,0 +1,6 @@
+//! Sounds, voices and the mixer that plays them.
+
+#[cfg(feature = "voice")]
+pub(crate) mod mixer;
+pub(crate) mod sound;
+pub(crate) mod voice;

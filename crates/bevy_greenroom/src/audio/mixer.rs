@@ -1,0 +1,116 @@
+//! Plays [`StorySound`]s through kira.
+
+mod clip;
+mod cues;
+mod decode;
+mod output;
+mod shelf;
+mod track;
+
+pub use output::CapturedSound;
+pub use shelf::LoadedClips;
+
+use crate::{
+    audio::sound::{
+        Cueing, EndSound, HasMixer, SoundEnd, SoundMix, SoundOutput, SoundProgress, StorySound,
+    },
+    frame::{frame_time::frame_length, sets::GreenroomSystems},
+};
+use bevy::{asset::AssetTrackingSystems, prelude::*};
+use clip::{ClipLoader, SoundClip};
+use output::Mixer;
+use shelf::Lookup;
+use std::time::Duration;
+use track::Track;
+
+/// A device that plays nothing for this long has been unplugged.
+const LONGEST_STALL: Duration = Duration::from_secs(3);
+
+/// Loads clips just ahead of need, and plays them through kira.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct MixerPlugin;
+
+impl Plugin for MixerPlugin {
+    fn build(&self, app: &mut App) {
+        let plays = |output: Res<SoundOutput>| *output != SoundOutput::Game;
+        app.init_asset::<SoundClip>()
+            .register_asset_loader(ClipLoader)
+            .init_resource::<HasMixer>()
+            .init_resource::<Mixer>()
+            .init_resource::<CapturedSound>()
+            .add_plugins(shelf::plugin)
+            .add_observer(|gone: On<Remove, Track>, mut tracks: Query<&mut Track>| {
+                if let Ok(mut track) = tracks.get_mut(gone.entity) {
+                    track.fade_out();
+                }
+            })
+            .add_systems(
+                PreUpdate,
+                (
+                    (output::render, report)
+                        .chain()
+                        .after(AssetTrackingSystems)
+                        .in_set(GreenroomSystems::Hear),
+                    (shelf::stock, shelf::wait_offline, start, follow_mix)
+                        .chain()
+                        .in_set(Cueing::Play)
+                        .in_set(GreenroomSystems::Perform),
+                )
+                    .run_if(plays),
+            );
+    }
+}
+
+fn start(
+    mut commands: Commands,
+    waiting: Query<(Entity, &StorySound, &SoundMix), Without<Track>>,
+    (shelf, clips): (Res<LoadedClips>, Res<Assets<SoundClip>>),
+    (mut mixer, output): (ResMut<Mixer>, Res<SoundOutput>),
+) {
+    for (entity, sound, mix) in waiting.iter().filter(|(.., mix)| !mix.paused) {
+        let track = match shelf.look_up(&sound.source, &clips) {
+            Lookup::Loading => continue,
+            Lookup::Absent => None,
+            Lookup::Ready(audio) => Track::start(&mut mixer, *output, audio, sound, mix)
+                .inspect_err(|why| warn!("{} cannot be played: {why}", sound.source))
+                .ok(),
+        };
+        match track {
+            Some(track) => drop(
+                commands
+                    .entity(entity)
+                    .try_insert((track.progress(), track)),
+            ),
+            None => commands.trigger(EndSound::new(entity, SoundEnd::Missing)),
+        }
+    }
+}
+
+fn follow_mix(mut tracks: Query<(&mut Track, &SoundMix), Changed<SoundMix>>) {
+    for (mut track, mix) in &mut tracks {
+        track.follow(mix);
+    }
+}
+
+fn report(
+    mut commands: Commands,
+    mut tracks: Query<(Entity, &mut Track, &mut SoundProgress, &SoundMix)>,
+    mut mixer: ResMut<Mixer>,
+    time: Res<Time<Real>>,
+) {
+    for (entity, mut track, mut progress, mix) in &mut tracks {
+        let moved = progress.set_if_neq(track.progress());
+        track.stalled = match moved || mix.paused {
+            true => Duration::ZERO,
+            false => track.stalled + frame_length(&time),
+        };
+        let is_lost = track.stalled > LONGEST_STALL;
+        if is_lost {
+            mixer.close_device();
+        }
+        if is_lost || track.is_over() {
+            commands.trigger(EndSound::new(entity, SoundEnd::Finished));
+        }
+    }
+}

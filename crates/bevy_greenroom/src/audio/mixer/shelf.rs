@@ -1,0 +1,293 @@
+//! The clips that are playing or may play soon. Every other is let go.
+
+use super::clip::{Audio, SoundClip};
+use crate::{
+    actor::{TalkTarget, Talkable},
+    audio::{
+        sound::{SoundOutput, SoundProgress, SoundSource, StorySound, Upcoming},
+        voice::{VoiceFolder, VoiceSettings},
+    },
+    conversation::{ChoicesOffered, LineChanged, Playing},
+    frame::frame_time::frame_length,
+    story::ActiveStory,
+};
+use bevy::{
+    asset::{AssetPath, AssetServerMode, LoadState, handle_internal_asset_events},
+    platform::{collections::HashMap, time::Instant},
+    prelude::*,
+    tasks::{IoTaskPool, Task, futures::check_ready},
+};
+use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale, clip_stem};
+use std::{path::PathBuf, sync::Arc, time::Duration};
+
+/// How many lines of each conversation are loaded ahead.
+const LINES_AHEAD: usize = 4;
+/// An effect is likely to be wanted again, and a line is not.
+const EFFECTS_LINGER: Duration = Duration::from_secs(10);
+/// How long an offline frame waits for a clip.
+const OFFLINE_PATIENCE: Duration = Duration::from_secs(30);
+
+pub(super) fn plugin(app: &mut App) {
+    app.init_resource::<LoadedClips>()
+        .add_observer(
+            |on: On<LineChanged>, commands: Commands, all: Query<&Playing>| {
+                look_ahead(commands, all, on.conversation);
+            },
+        )
+        .add_observer(
+            |on: On<ChoicesOffered>, commands: Commands, all: Query<&Playing>| {
+                look_ahead(commands, all, on.conversation);
+            },
+        );
+}
+
+fn look_ahead(mut commands: Commands, all: Query<&Playing>, conversation: Entity) {
+    if let Some(runner) = all.get(conversation).ok().and_then(|p| p.runner.as_ref()) {
+        let lines = runner.lines_ahead(LINES_AHEAD).into_iter();
+        let upcoming = Upcoming(lines.map(SoundSource::Line).collect());
+        commands.entity(conversation).try_insert(upcoming);
+    }
+}
+
+/// The clips that are in memory or on their way there.
+#[derive(Resource)]
+pub struct LoadedClips {
+    entries: HashMap<SoundSource, Entry>,
+    /// The opening lines of whoever the player could talk to.
+    opening: Vec<SoundSource>,
+    blip: Arc<Audio>,
+    /// Each broken file is reported once.
+    reported: Vec<SoundSource>,
+}
+
+impl Default for LoadedClips {
+    fn default() -> Self {
+        Self {
+            entries: default(),
+            opening: Vec::new(),
+            blip: Arc::new(Audio::blip()),
+            reported: Vec::new(),
+        }
+    }
+}
+
+struct Entry {
+    state: State,
+    unwanted_for: Option<Duration>,
+}
+
+enum State {
+    /// Asking the asset server for a file that is not there would log an error.
+    Searching(Task<Option<Handle<SoundClip>>>),
+    Loading(Handle<SoundClip>),
+    Ready(Handle<SoundClip>, usize),
+    Absent,
+}
+
+pub(super) enum Lookup<'a> {
+    Loading,
+    Ready(&'a Arc<Audio>),
+    Absent,
+}
+
+impl LoadedClips {
+    /// Each clip that is ready to play, with the bytes that it takes.
+    pub fn iter(&self) -> impl Iterator<Item = (&SoundSource, usize)> {
+        let entries = self.entries.iter();
+        entries.filter_map(|(source, entry)| match entry.state {
+            State::Ready(_, bytes) => Some((source, bytes)),
+            _ => None,
+        })
+    }
+
+    /// Whether any clip is still being looked for or read.
+    pub fn is_loading(&self) -> bool {
+        let mut entries = self.entries.values();
+        entries.any(|entry| matches!(entry.state, State::Searching(_) | State::Loading(_)))
+    }
+
+    pub(super) fn look_up<'a>(
+        &'a self,
+        source: &SoundSource,
+        clips: &'a Assets<SoundClip>,
+    ) -> Lookup<'a> {
+        match self.entries.get(source).map(|entry| &entry.state) {
+            _ if *source == SoundSource::Blip => Lookup::Ready(&self.blip),
+            Some(State::Ready(handle, _)) => match clips.get(handle) {
+                Some(SoundClip(Ok(audio))) => Lookup::Ready(audio),
+                _ => Lookup::Absent,
+            },
+            Some(State::Absent) => Lookup::Absent,
+            _ => Lookup::Loading,
+        }
+    }
+
+    /// Takes up what has been found and loaded since the last call.
+    fn poll(&mut self, server: &AssetServer, clips: &Assets<SoundClip>) {
+        for (source, Entry { state, .. }) in &mut self.entries {
+            let mut trouble = None;
+            if let State::Searching(task) = state
+                && let Some(found) = check_ready(task)
+            {
+                if found.is_none() && matches!(source, SoundSource::File(_)) {
+                    trouble = Some("there is no such asset; check its path".to_owned());
+                }
+                *state = found.map_or(State::Absent, State::Loading);
+            }
+            if let State::Loading(handle) = state {
+                let broken = |why: &dyn std::fmt::Display| {
+                    let path = handle.path().map(AssetPath::to_string).unwrap_or_default();
+                    Some(format!(
+                        "`{path}` cannot be read ({why}); export it as Ogg Vorbis or WAV"
+                    ))
+                };
+                match (clips.get(&*handle), server.load_state(&*handle)) {
+                    (Some(SoundClip(Ok(audio))), _) => {
+                        *state = State::Ready(handle.clone(), audio.bytes());
+                    }
+                    (Some(SoundClip(Err(why))), _) => trouble = broken(why),
+                    (None, LoadState::Failed(why)) => trouble = broken(&why),
+                    (None, _) => {}
+                }
+            }
+            if let Some(trouble) = trouble {
+                *state = State::Absent;
+                if !self.reported.contains(source) {
+                    self.reported.push(source.clone());
+                    warn!("{source} is left out: {trouble}");
+                }
+            }
+        }
+    }
+}
+
+/// The folders that a line's clip may be in, best first.
+fn voice_folders(
+    active: &ActiveStory,
+    folder: &VoiceFolder,
+    settings: &VoiceSettings,
+) -> impl Iterator<Item = AssetPath<'static>> + use<> {
+    let base = active.story().map(|story| story.base_locale().clone());
+    let spoken = [settings.locale.clone(), base].into_iter().flatten();
+    let mut tags: Vec<String> = Vec::new();
+    for locale in spoken {
+        for tag in [Locale::as_str, Locale::language].map(|tag| tag(&locale)) {
+            if !tags.iter().any(|known| known == tag) {
+                tags.push(tag.to_owned());
+            }
+        }
+    }
+    let beside_story = || Some(within(&active.path()?.parent()?, CLIP_FOLDER));
+    let root = folder.0.clone().or_else(beside_story);
+    tags.into_iter()
+        .filter_map(move |tag| Some(within(root.as_ref()?, &tag)))
+}
+
+fn within(folder: &AssetPath, name: &str) -> AssetPath<'static> {
+    let path: PathBuf = folder.path().join(name);
+    AssetPath::from_path_buf(path).with_source(folder.source().clone_owned())
+}
+
+async fn find(
+    server: AssetServer,
+    candidates: Vec<AssetPath<'static>>,
+) -> Option<Handle<SoundClip>> {
+    for path in candidates {
+        let source = server.get_source(path.source()).ok()?;
+        let reader = match server.mode() {
+            AssetServerMode::Unprocessed => source.reader(),
+            AssetServerMode::Processed => source.processed_reader().ok()?,
+        };
+        let exists = reader.read(path.path()).await.is_ok();
+        if exists {
+            return Some(server.load(path));
+        }
+    }
+    None
+}
+
+/// What decides which file a line's clip is.
+type Language<'w> = (
+    Res<'w, ActiveStory>,
+    Res<'w, VoiceFolder>,
+    Res<'w, VoiceSettings>,
+);
+
+pub(super) fn stock(
+    mut shelf: ResMut<LoadedClips>,
+    (sounds, upcoming): (Query<&StorySound, Without<SoundProgress>>, Query<&Upcoming>),
+    (target, talkables): (Res<TalkTarget>, Query<&Talkable>),
+    (active, folder, settings): Language,
+    (server, clips): (Res<AssetServer>, Res<Assets<SoundClip>>),
+    time: Res<Time<Real>>,
+    mut spoken: Local<Option<Locale>>,
+) {
+    let shelf = &mut *shelf;
+    if active.is_changed() || folder.is_changed() || *spoken != settings.locale {
+        spoken.clone_from(&settings.locale);
+        shelf
+            .entries
+            .retain(|source, _| !matches!(source, SoundSource::Line(_)));
+    }
+    if target.is_changed() || active.is_changed() {
+        let talkable = target.get().and_then(|target| talkables.get(target).ok());
+        let opening = talkable.zip(active.story());
+        let lines = opening.map(|(it, story)| story.opening_lines(&it.talk, LINES_AHEAD));
+        shelf.opening = lines.into_iter().flatten().map(SoundSource::Line).collect();
+    }
+
+    for entry in shelf.entries.values_mut() {
+        *entry.unwanted_for.get_or_insert_default() += frame_length(&time);
+    }
+    let ahead = upcoming.iter().flat_map(|upcoming| &upcoming.0);
+    let wanted = sounds.iter().map(|sound| &sound.source).chain(ahead);
+    for source in wanted.chain(&shelf.opening) {
+        if let Some(entry) = shelf.entries.get_mut(source) {
+            entry.unwanted_for = None;
+            continue;
+        }
+        let candidates = match source {
+            SoundSource::File(path) => vec![path.clone()],
+            SoundSource::Line(id) => {
+                let files = CLIP_EXTENSIONS.map(|kind| format!("{}.{kind}", clip_stem(id)));
+                let folders = voice_folders(&active, &folder, &settings);
+                let paths = folders.flat_map(|at| files.each_ref().map(|file| within(&at, file)));
+                paths.collect()
+            }
+            SoundSource::Blip => continue,
+        };
+        let entry = Entry {
+            state: State::Searching(IoTaskPool::get().spawn(find(server.clone(), candidates))),
+            unwanted_for: None,
+        };
+        shelf.entries.insert(source.clone(), entry);
+    }
+    shelf.entries.retain(|source, entry| {
+        let lingers = |time| matches!(source, SoundSource::File(_)) && time < EFFECTS_LINGER;
+        entry.unwanted_for.is_none_or(lingers)
+    });
+    shelf.poll(&server, &clips);
+}
+
+/// Holds the frame until every sound that wants to start can, so that offline runs are all alike.
+pub(super) fn wait_offline(
+    world: &mut World,
+    waiting: &mut QueryState<&StorySound, Without<SoundProgress>>,
+) {
+    if *world.resource::<SoundOutput>() == SoundOutput::Device {
+        return;
+    }
+    let began = Instant::now();
+    let mut is_loading = |world: &World| {
+        let (shelf, clips) = (world.resource::<LoadedClips>(), world.resource());
+        let mut sounds = waiting.iter(world);
+        sounds.any(|sound| matches!(shelf.look_up(&sound.source, clips), Lookup::Loading))
+    };
+    while is_loading(world) && began.elapsed() < OFFLINE_PATIENCE {
+        std::thread::sleep(Duration::from_micros(50));
+        handle_internal_asset_events(world);
+        world.resource_scope(|world, mut shelf: Mut<LoadedClips>| {
+            shelf.poll(world.resource(), world.resource());
+        });
+    }
+}

@@ -1,0 +1,125 @@
+//! A mouth that drives morph targets.
+
+use super::{Mouth, Viseme, mouth::MovingMouths};
+use crate::frame::{
+    overlay::{self, Layer, Overlay},
+    sets::GreenroomSystems,
+};
+use bevy::{app::AnimationSystems, mesh::morph::MorphWeights, prelude::*};
+
+pub(super) fn plugin(app: &mut App) {
+    overlay::plugin::<Weights>(app);
+    app.register_type::<MouthMorphs>().add_systems(
+        PostUpdate,
+        shape_faces
+            .after(AnimationSystems)
+            .after(GreenroomSystems::Direct)
+            .before(GreenroomSystems::Act),
+    );
+}
+
+/// Makes an actor's [`Mouth`] drive the morph targets of the meshes at or below them.
+///
+/// It adds to what the game and its animations have set, so a smile stays a smile.
+#[derive(Component, Reflect, Debug, Clone, Default, PartialEq)]
+#[reflect(Component, Default)]
+#[type_path = "bevy_greenroom"]
+#[require(Mouth)]
+#[non_exhaustive]
+pub struct MouthMorphs {
+    /// The name of the target that opens the mouth.
+    pub open: String,
+    /// The targets that make each shape, with their weights. A shape that has none uses `open`.
+    pub visemes: Vec<(Viseme, String, f32)>,
+}
+
+impl MouthMorphs {
+    /// Opens the mouth with the target of this name.
+    pub fn new(open: impl Into<String>) -> Self {
+        Self {
+            open: open.into(),
+            visemes: Vec::new(),
+        }
+    }
+
+    /// Makes a shape from these targets and weights.
+    pub fn with_viseme<'a>(
+        mut self,
+        viseme: Viseme,
+        targets: impl IntoIterator<Item = (&'a str, f32)>,
+    ) -> Self {
+        let targets = targets.into_iter();
+        self.visemes
+            .extend(targets.map(|(name, weight)| (viseme, name.into(), weight)));
+        self
+    }
+
+    fn weight_of(&self, target: &str, mouth: &Mouth) -> f32 {
+        let own = self.visemes.iter().filter(|(_, name, _)| name == target);
+        let mut weight = own
+            .map(|(shape, _, full)| mouth.weight(*shape) * full)
+            .sum();
+        if target == self.open {
+            let is_unlisted = |shape: &&Viseme| self.visemes.iter().all(|(v, ..)| v != *shape);
+            let unlisted = Viseme::ALL.iter().filter(is_unlisted);
+            let opened = unlisted.map(|&shape| mouth.weight(shape) * shape.openness());
+            weight += mouth.jaw + opened.sum::<f32>();
+        }
+        weight
+    }
+}
+
+struct Weights;
+
+impl Layer for Weights {
+    type Component = MorphWeights;
+    type Value = Vec<f32>;
+
+    fn read(morphs: &MorphWeights) -> Vec<f32> {
+        morphs.weights().to_vec()
+    }
+
+    fn write(morphs: &mut MorphWeights, weights: Vec<f32>) {
+        for (weight, value) in morphs.weights_mut().iter_mut().zip(weights) {
+            *weight = value;
+        }
+    }
+
+    fn untouched(now: &Vec<f32>, written: &Vec<f32>) -> bool {
+        now == written
+    }
+}
+
+fn shape_faces(
+    moving: Res<MovingMouths>,
+    mouths: Query<(Entity, &Mouth, &MouthMorphs)>,
+    children: Query<&Children>,
+    mut faces: Query<&mut MorphWeights>,
+    meshes: Option<Res<Assets<Mesh>>>,
+    mut overlay: ResMut<Overlay<Weights>>,
+) {
+    for (actor, mouth, morphs) in mouths.iter_many(moving.iter()) {
+        let mut opens = false;
+        for entity in std::iter::once(actor).chain(children.iter_descendants(actor)) {
+            let Ok(mut face) = faces.get_mut(entity) else {
+                continue;
+            };
+            let mesh = face.first_mesh().zip(meshes.as_ref());
+            let mesh = mesh.and_then(|(mesh, meshes)| meshes.get(mesh));
+            let names = mesh.and_then(|mesh| mesh.try_morph_target_names().ok()?);
+            let names = names.unwrap_or_default();
+            opens |= names.contains(&morphs.open);
+            let weights = face.weights().iter().zip(names);
+            let weights = weights.map(|(own, name)| own + morphs.weight_of(name, mouth));
+            let mut weights = Vec::from_iter(weights);
+            weights.extend(&face.weights()[weights.len()..]);
+            overlay.set(entity, &mut face, weights);
+        }
+        if !opens {
+            warn_once!(
+                "the actor {actor} has no morph target named `{}`; check its name in the model",
+                morphs.open
+            );
+        }
+    }
+}

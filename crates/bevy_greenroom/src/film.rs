@@ -1,0 +1,6 @@
+//! Stages, the borrowed camera and sequences.
+
+pub(crate) mod camera;
+#[cfg(feature = "sequence")]
+pub(crate) mod sequence;
+pub(crate) mod stage;
