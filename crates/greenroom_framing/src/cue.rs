@@ -39,6 +39,11 @@ pub struct Line {
     pub shot: Option<ShotHint>,
     /// The mood that the writer gave it.
     pub mood: Option<Mood>,
+    /// Whether choices follow it. The camera is still while they are open, so it is on the speaker.
+    pub opens_choices: bool,
+    /// Whether it is a silence, such as `...`. It plays on its speaker, or else on whoever was last
+    /// spoken to.
+    pub is_silence: bool,
 }
 
 impl Line {
@@ -52,6 +57,8 @@ impl Line {
             seconds,
             shot: None,
             mood: None,
+            opens_choices: false,
+            is_silence: false,
         }
     }
 

@@ -133,6 +133,10 @@ impl Director {
             picture,
             cut,
             doubles: self.doubles.clone(),
+            left_out: Vec::new(),
+            hidden_props: Vec::new(),
+            flown_wall: None,
+            spaced: Vec::new(),
             explanation,
         }
     }

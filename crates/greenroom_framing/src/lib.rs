@@ -28,6 +28,7 @@
 //! do, so pass one that moves with the stage. Angles are radians, and times are seconds.
 
 mod cast;
+mod cheats;
 mod chooser;
 mod composition;
 mod cue;
@@ -41,18 +42,21 @@ mod rules;
 mod scenery;
 mod screen;
 mod set;
+mod shape;
 mod shot;
 mod solver;
 mod style;
 
+pub use cheats::{Cheats, Spaced, Wall};
 pub use chooser::{Beat, FilmGrammar, Occasion, ShotChooser, Wish};
 pub use cue::{Cue, Line, Mood, ShotHint, UnknownShotHint};
 pub use director::Director;
 pub use explanation::{Explanation, Fault, Outcome, Refusal};
 pub use preview::{Preview, preview};
 pub use rig::{CameraMode, Pose, Rig, RigCamera, RigSlot};
-pub use scenery::{OpenGround, Scenery};
+pub use scenery::{Hit, OpenGround, Prop, PropId, Scenery};
 pub use screen::{Region, Screen};
 pub use set::{Mark, Person, PersonId, Set, Volume};
+pub use shape::Shape;
 pub use shot::{Double, Frame, Picture, Shot, ShotKind};
 pub use style::{Coverage, Style};

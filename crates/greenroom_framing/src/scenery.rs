@@ -4,12 +4,68 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
+/// Names a prop for the length of a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PropId(pub u64);
+
+/// Something that can be left out of a shot whole, such as a post or a barrel.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prop {
+    /// Its name.
+    pub id: PropId,
+    /// The lowest corner of its box.
+    pub min: Vec3,
+    /// The highest corner of its box.
+    pub max: Vec3,
+}
+
+impl Prop {
+    /// A prop from its parts.
+    pub const fn new(id: PropId, min: Vec3, max: Vec3) -> Self {
+        Self { id, min, max }
+    }
+}
+
+/// What a ray met.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// How far from the ray's start.
+    pub distance: f32,
+    /// The surface's own normal, whichever side the ray came from. No wall is flown without it.
+    pub normal: Option<Vec3>,
+    /// The prop that the surface belongs to.
+    pub prop: Option<Prop>,
+    /// Whether it is never left out or flown.
+    pub protected: bool,
+}
+
+impl Hit {
+    /// A surface of which nothing is known but its distance.
+    pub const fn new(distance: f32) -> Self {
+        Self {
+            distance,
+            normal: None,
+            prop: None,
+            protected: false,
+        }
+    }
+}
+
 /// Whatever can block a view, apart from the participants and their doubles, whom the director
 /// accounts for itself. A closure `Fn(Vec3, Vec3) -> Option<f32>` is one.
 pub trait Scenery {
     /// The distance from `from` to the first opaque surface on the way to `to`, if there is one.
     /// Count surfaces from both sides.
     fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32>;
+
+    /// The same surface and what it is part of, passing through the props in `ignoring`. Props are
+    /// left out and walls flown only for scenery that implements this.
+    fn hit(&self, from: Vec3, to: Vec3, ignoring: &[PropId]) -> Option<Hit> {
+        let _ = ignoring;
+        self.first_hit(from, to).map(Hit::new)
+    }
 
     /// Whether no surface comes within `radius` of `centre`.
     ///

@@ -1,10 +1,11 @@
 //! What there is to film, as plain data.
 
 use std::fmt;
+use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::{Pose, Rig, Screen};
+use crate::{Cheats, Pose, Rig, Screen, Shape};
 
 /// Names a person for the length of a conversation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -18,8 +19,8 @@ impl fmt::Display for PersonId {
 
 /// A participant, where they really are: a double never changes these values.
 ///
-/// The head is a ball around `eyes`, and the body a capsule from the feet to the chin. Someone
-/// whose position is not finite counts as having no body.
+/// Without a `shape`, the head is a ball around `eyes`, and the body a capsule from the feet to the
+/// chin. Someone whose position is not finite counts as having no body.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Person {
@@ -42,8 +43,15 @@ pub struct Person {
     pub turns: bool,
     /// Their mark, as an index into [`Set::marks`]. With none, they take the nearest free one.
     pub mark: Option<usize>,
-    /// Whether a double may stand in for them on their mark.
+    /// Whether a double may stand in for them on their mark, or a step away to open the spacing.
     pub may_be_doubled: bool,
+    /// Whether a shot of someone else may leave them out.
+    pub may_be_left_out: bool,
+    /// The radians by which their head will turn from `facing` towards whoever they talk with,
+    /// if their body does not turn.
+    pub head_turn: f32,
+    /// What they really look like.
+    pub shape: Option<Arc<Shape>>,
 }
 
 impl Person {
@@ -60,6 +68,9 @@ impl Person {
             turns: true,
             mark: None,
             may_be_doubled: false,
+            may_be_left_out: false,
+            head_turn: 0.0,
+            shape: None,
         }
     }
 }
@@ -137,6 +148,10 @@ pub struct Set {
     pub gameplay_camera: Option<Pose>,
     /// The person, one of `people`, through whose eyes everything is filmed. They are never shown.
     pub first_person: Option<PersonId>,
+    /// People nearby who take no part. They are never framed, and can be in the way.
+    pub bystanders: Vec<Person>,
+    /// How the world may be moved for the lens.
+    pub cheats: Cheats,
 }
 
 impl Set {
@@ -150,6 +165,8 @@ impl Set {
             screen: Screen::default(),
             gameplay_camera: None,
             first_person: None,
+            bystanders: Vec::new(),
+            cheats: Cheats::NONE,
         }
     }
 

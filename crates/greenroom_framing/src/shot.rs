@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::{Explanation, Fault, PersonId, Pose, RigSlot};
+use crate::{Explanation, Fault, PersonId, Pose, PropId, RigSlot, Spaced, Wall};
 
 /// The kinds of shot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -96,6 +96,14 @@ pub struct Frame {
     pub cut: bool,
     /// The doubles on show. Who they are changes only on a cut.
     pub doubles: Vec<Double>,
+    /// The participants and bystanders not to draw. Like the other cheats, this changes only on a cut.
+    pub left_out: Vec<PersonId>,
+    /// The props not to draw.
+    pub hidden_props: Vec<PropId>,
+    /// The wall that the lens stands behind.
+    pub flown_wall: Option<Wall>,
+    /// The doubles that open the spacing. Nobody is both here and in `doubles`.
+    pub spaced: Vec<Spaced>,
     /// Present on each frame in which the director decided something, and so on every cut.
     pub explanation: Option<Explanation>,
 }
