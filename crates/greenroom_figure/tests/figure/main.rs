@@ -1,0 +1,4 @@
+//! The crate through its public API.
+#![allow(dead_code)] // TMP
+
+mod files;
