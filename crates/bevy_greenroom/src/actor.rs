@@ -1,19 +1,20 @@
 //! The people that a story speaks of.
 
 mod eyes;
+pub(crate) mod nearby;
+mod poses;
 mod talkable;
 
 pub use eyes::{DoubleOf, StoodInBy, eye_position};
+pub(crate) use poses::Poses;
 pub(crate) use talkable::find_target;
 pub use talkable::{Prompt, TalkButtonLabel, TalkTarget, TalkToNearest, Talkable};
 
 pub(crate) use eyes::{Bones, drawn_body, eye_offset, find_bones, relative_pose, world_pose};
 
-use crate::{
-    acting::Acting,
-    frame::nearby::{self, Tracked},
-};
+use crate::acting::Acting;
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
+use nearby::Tracked;
 
 /// Finds actors by name, and lets the player talk to the [`Talkable`] ones.
 #[derive(Debug, Default)]
@@ -177,7 +178,7 @@ impl Forward {
 }
 
 /// The angle about Y from +Z to `direction`.
-pub(crate) fn yaw(direction: Vec3) -> f32 {
+pub fn yaw(direction: Vec3) -> f32 {
     direction.x.atan2(direction.z)
 }
 

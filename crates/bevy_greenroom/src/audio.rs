@@ -3,4 +3,5 @@
 #[cfg(feature = "voice")]
 pub(crate) mod mixer;
 pub(crate) mod sound;
+pub(crate) mod viseme;
 pub(crate) mod voice;

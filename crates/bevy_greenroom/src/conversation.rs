@@ -4,38 +4,49 @@ pub(crate) mod background;
 pub(crate) mod bindings;
 mod cast;
 mod flow;
+pub(crate) mod hooks;
 pub(crate) mod interruption;
 mod news;
 mod notices;
+mod playing;
 mod presence;
+mod reasons;
 mod requests;
+pub(crate) mod saved;
 mod speech;
 mod start;
+mod suspension;
 mod tasks;
+mod waiting;
 
 pub use background::Background;
 pub use cast::{Participant, Participants};
-pub use interruption::{InterruptionCause, PausedConversation};
+pub use interruption::PausedConversation;
 pub use news::{News, has_news};
 pub use notices::{
     ActionReached, CheckRolled, ChoiceMade, ChoicesOffered, ConversationEnded,
-    ConversationInterrupted, ConversationStarted, EndReason, LineChanged, LineEventReached,
-    RefusalReason, Remembered, StartRefused,
+    ConversationInterrupted, ConversationStarted, LineChanged, LineEventReached, Remembered,
+    StartRefused,
 };
+pub use reasons::{EndReason, InterruptionCause, RefusalReason};
 pub use requests::{
     AdvanceLine, ChooseOption, DismissActor, EndConversation, InterruptConversation,
     ResumeConversation, StartConversation, SuspendConversation,
 };
 pub use speech::{Choice, CurrentChoices, CurrentLine, SpokenLine, Turn};
+pub use tasks::SavedTask;
 
 pub(crate) use cast::find_actor;
-#[cfg(feature = "sequence")]
-pub(crate) use cast::remeasure;
-pub(crate) use flow::{Playing, follow_edit};
-pub(crate) use start::{Origin, Waiting};
-pub(crate) use tasks::{Countdown, Repeatable, Task};
+pub(crate) use playing::Playing;
+pub(crate) use suspension::Suspensions;
+pub(crate) use tasks::Countdown;
+pub(crate) use waiting::{Origin, Waiting};
 
-use crate::{frame::sets::GreenroomSystems, story::announce};
+use crate::{
+    frame::sets::GreenroomSystems,
+    save::SavesTaken,
+    story::{Transition, announce},
+};
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
@@ -43,41 +54,47 @@ use bevy::{
 use greenroom_story::TalkName;
 use std::time::Duration;
 
-/// Starts, plays and ends conversations, and sends their notices.
-#[derive(Debug, Default)]
-#[non_exhaustive]
-pub struct ConversationPlugin;
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<ConversationSettings>()
+        .init_resource::<Roster>()
+        .add_plugins((
+            notices::plugin,
+            requests::plugin,
+            interruption::plugin,
+            news::plugin,
+            bindings::plugin,
+            saved::plugin,
+        ))
+        .add_observer(follow_story)
+        .add_observer(presence::restart_leash)
+        .add_systems(
+            PreUpdate,
+            (
+                presence::end_when_actors_leave,
+                interruption::when_listener_leaves,
+                requests::apply,
+                tasks::count_down,
+                flow::follow_locale,
+                flow::play_all,
+                interruption::resume_paused,
+                start::admit_waiting,
+                news::follow,
+                saved::await_actors,
+            )
+                .chain()
+                .in_set(Playback)
+                .in_set(GreenroomSystems::Flow)
+                .before(SavesTaken),
+        );
+}
 
-impl Plugin for ConversationPlugin {
-    fn build(&self, app: &mut App) {
-        app.init_resource::<ConversationSettings>()
-            .init_resource::<Roster>()
-            .add_plugins((
-                notices::plugin,
-                requests::plugin,
-                interruption::plugin,
-                news::plugin,
-                crate::conversation::bindings::plugin,
-                crate::reading::plugin,
-            ))
-            .add_systems(
-                PreUpdate,
-                (
-                    presence::end_when_actors_leave,
-                    interruption::when_listener_leaves,
-                    requests::apply,
-                    tasks::count_down,
-                    flow::follow_locale,
-                    flow::play_all,
-                    interruption::take_up,
-                    start::admit_waiting,
-                    news::follow,
-                )
-                    .chain()
-                    .in_set(Playback)
-                    .in_set(GreenroomSystems::Flow),
-            );
-    }
+fn follow_story(transition: On<Transition>, mut commands: Commands) {
+    let transition = *transition;
+    commands.queue(move |world: &mut World| match transition {
+        Transition::Replacing => end_all(world, &EndReason::Replaced),
+        Transition::Unloading => end_all(world, &EndReason::StoryUnloaded),
+        Transition::Edited => flow::follow_edit(world),
+    });
 }
 
 /// The part of [`GreenroomSystems::Flow`] that moves the story.
@@ -85,7 +102,8 @@ impl Plugin for ConversationPlugin {
 pub(crate) struct Playback;
 
 /// How conversations gather and keep their participants. Distances are in world units.
-#[derive(Resource, Debug, Clone)]
+#[derive(Resource, Reflect, Debug, Clone)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct ConversationSettings {
     /// A speaker who is this near takes part. One further off is only a voice.
@@ -143,12 +161,14 @@ impl Conversation {
 }
 
 /// On the one conversation that has the player. The others run in the background.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct PlayerConversation;
 
 /// On a conversation between [`SuspendConversation`] and [`ResumeConversation`].
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct Suspended;
 
@@ -172,6 +192,7 @@ fn announce_end(mut world: DeferredWorld, HookContext { entity, .. }: HookContex
         participants: conversation.participants.clone(),
         reason: conversation.end.clone().unwrap_or(EndReason::Despawned),
     };
+    debug!("`{}` ({entity}) ended: {:?}", ended.talk, ended.reason);
     let mut roster = world.resource_mut::<Roster>();
     roster.playing.retain(|&playing| playing != entity);
     world.commands().queue(move |world: &mut World| {
@@ -194,10 +215,8 @@ pub(crate) fn end(world: &mut World, entity: Entity, reason: EndReason) {
 }
 
 /// Ends every conversation, and drops the starts that were queued behind them.
-pub(crate) fn end_all(world: &mut World, reason: &EndReason) {
-    let Some(roster) = world.get_resource::<Roster>() else {
-        return;
-    };
+fn end_all(world: &mut World, reason: &EndReason) {
+    let roster = world.resource::<Roster>();
     let (waiting, playing) = (roster.waiting.clone(), roster.playing.clone());
     for entity in waiting {
         if world.get::<Waiting>(entity).is_some_and(Waiting::is_queued) {

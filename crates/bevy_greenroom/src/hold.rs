@@ -46,7 +46,8 @@ impl Plugin for HoldPlugin {
 ///
 /// Conversations spawn theirs as children. A game may spawn its own, for a menu or a cutscene:
 /// overlapping holds count, and the thing is free when the last is gone.
-#[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 #[component(immutable)]
 #[non_exhaustive]
 pub enum Hold {
@@ -63,7 +64,8 @@ pub enum Hold {
 }
 
 /// What is held this frame.
-#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct Held {
     /// The player's controls.
@@ -100,19 +102,22 @@ pub struct StoryCamera;
 pub struct Hud;
 
 /// On the [`PlayerActor`] while input is held.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[type_path = "bevy_greenroom"]
 #[component(storage = "SparseSet")]
 #[non_exhaustive]
 pub struct InputHeld;
 
 /// On the [`StoryCamera`] while the camera is held.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[type_path = "bevy_greenroom"]
 #[component(storage = "SparseSet")]
 #[non_exhaustive]
 pub struct CameraHeld;
 
 /// On an actor who is held. Movement systems filter on `Without<ActorHeld>`.
-#[derive(Component, Debug, Default)]
+#[derive(Component, Reflect, Debug, Default)]
+#[type_path = "bevy_greenroom"]
 #[component(storage = "SparseSet")]
 #[non_exhaustive]
 pub struct ActorHeld;
@@ -141,12 +146,15 @@ fn expire_scopes(
 
 fn derive_held(mut held: ResMut<Held>, holds: Query<&Hold>) {
     let any = |kind| holds.iter().any(|&hold| hold == kind);
-    held.set_if_neq(Held {
+    let has_changed = held.set_if_neq(Held {
         input: any(Hold::Input),
         cursor: any(Hold::Cursor),
         camera: any(Hold::Camera),
         hud: any(Hold::Hud),
     });
+    if has_changed {
+        debug!("now {:?}", *held);
+    }
 }
 
 fn mark_held(
@@ -169,13 +177,13 @@ fn mark_held(
             _ => None,
         })
     };
-    mark(&mut commands, players, &with_input);
-    mark(&mut commands, cameras, &with_camera);
-    mark(&mut commands, actors, &with_actor);
+    sync_marker(&mut commands, players, &with_input);
+    sync_marker(&mut commands, cameras, &with_camera);
+    sync_marker(&mut commands, actors, &with_actor);
 }
 
 /// Puts `M` on exactly the `wanted` entities.
-fn mark<M: Component + Default, I: Iterator<Item = Entity>>(
+fn sync_marker<M: Component + Default, I: Iterator<Item = Entity>>(
     commands: &mut Commands,
     wanted: impl Fn() -> I,
     marked: &Query<Entity, With<M>>,

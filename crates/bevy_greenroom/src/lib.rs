@@ -50,6 +50,7 @@ mod frame;
 mod hold;
 #[cfg(feature = "input")]
 mod input;
+mod inspection;
 mod plugins;
 pub mod prelude;
 mod reading;
@@ -78,22 +79,24 @@ pub use audio::sound::{
     EndSound, MusicDucking, SoundCaptioned, SoundEnd, SoundEnded, SoundListener, SoundMix,
     SoundOutput, SoundPlugin, SoundProgress, SoundSettings, SoundSource, StorySound,
 };
+pub use audio::viseme::Viseme;
 #[cfg(feature = "voice")]
 pub use audio::voice::MouthMorphs;
 pub use audio::voice::{
-    Mouth, ReplayVoice, TextBlips, Viseme, VoiceEnded, VoiceFolder, VoicePlugin, VoiceSettings,
+    Mouth, ReplayVoice, TextBlips, VoiceEnded, VoiceFolder, VoicePlugin, VoiceSettings,
     VoiceStarted, Voicing,
 };
 pub use conversation::bindings::{
-    Argument, Arguments, BlockingCall, CommandCall, FunctionInput, FunctionOutput, StoryAppExt,
+    Argument, ArgumentContext, Arguments, BlockingCall, CommandCall, FunctionInput, FunctionOutput,
+    StoryAppExt,
 };
 pub use conversation::{
     ActionReached, AdvanceLine, Background, CheckRolled, Choice, ChoiceMade, ChoicesOffered,
-    ChooseOption, Conversation, ConversationEnded, ConversationInterrupted, ConversationPlugin,
-    ConversationSettings, ConversationStarted, CurrentChoices, CurrentLine, DismissActor,
-    EndConversation, EndReason, InterruptConversation, InterruptionCause, LineChanged,
-    LineEventReached, News, Participant, Participants, PausedConversation, PlayerConversation,
-    RefusalReason, Remembered, ResumeConversation, SpokenLine, StartConversation, StartRefused,
+    ChooseOption, Conversation, ConversationEnded, ConversationInterrupted, ConversationSettings,
+    ConversationStarted, CurrentChoices, CurrentLine, DismissActor, EndConversation, EndReason,
+    InterruptConversation, InterruptionCause, LineChanged, LineEventReached, News, Participant,
+    Participants, PausedConversation, PlayerConversation, RefusalReason, Remembered,
+    ResumeConversation, SavedTask, SpokenLine, StartConversation, StartRefused,
     SuspendConversation, Suspended, Turn, has_news,
 };
 #[cfg(feature = "sequence")]
@@ -131,7 +134,8 @@ pub use hold::{
 };
 #[cfg(feature = "input")]
 pub use input::{DialogueAction, DialogueInputPlugin};
-pub use plugins::GreenroomPlugins;
+pub use inspection::InspectionPlugin;
+pub use plugins::{ConversationPlugin, GreenroomPlugins};
 pub use reading::{
     AcceptRoll, Backlog, BacklogEntry, BacklogKind, CurrentRoll, LinesSkipped, MissingTranslations,
     Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings, Reroll, Reveal, Selection,
@@ -168,7 +172,7 @@ pub use audio::mixer::LoadedClips;
 #[doc(hidden)]
 pub use film::stage::{FilledIn, StagePreview};
 #[doc(hidden)]
-pub use story::DraftStoryFile;
+pub use {actor::yaw, story::DraftStoryFile};
 
 /// Keeps the extension traits ours, so that a release can add methods to them.
 mod sealed {

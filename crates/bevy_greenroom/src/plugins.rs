@@ -1,10 +1,21 @@
 //! The plugin group.
 
 use crate::{
-    acting::ActingPlugin, actor::ActorPlugin, conversation::ConversationPlugin, hold::HoldPlugin,
+    acting::ActingPlugin, actor::ActorPlugin, conversation, hold::HoldPlugin, reading,
     save::SavePlugin, story::StoryPlugin,
 };
 use bevy::{app::PluginGroupBuilder, asset::AssetPath, prelude::*};
+
+/// Starts, plays and ends conversations, and sends their notices.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct ConversationPlugin;
+
+impl Plugin for ConversationPlugin {
+    fn build(&self, app: &mut App) {
+        app.add_plugins((conversation::plugin, reading::plugin));
+    }
+}
 
 /// All of Greenroom. Add it after `DefaultPlugins`.
 ///

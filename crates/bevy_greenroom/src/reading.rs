@@ -21,10 +21,9 @@ pub use settings::ReadingSettings;
 pub use skip::{LinesSkipped, ReadLines, SkipLines, Skipping};
 pub use translation::MissingTranslations;
 
+pub(crate) use pace::BeingSpoken;
 #[cfg(feature = "stage")]
 pub(crate) use pace::reading_time;
-pub(crate) use reveal::{FiredEvents, leave_line};
-pub(crate) use roll::show_roll;
 
 use crate::{conversation::Playback, frame::sets::GreenroomSystems};
 use bevy::prelude::*;
@@ -46,7 +45,7 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 consequences::pass_time,
                 reveal::type_out,
-                pace::go_on,
+                pace::auto_advance,
                 skip::skip,
                 roll::tumble,
                 selection::count_down,

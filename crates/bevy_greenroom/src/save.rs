@@ -1,11 +1,8 @@
 //! Saving and loading the story, in or out of a conversation.
 
-pub(crate) mod conversations;
-
 use crate::{
-    conversation::{self, EndReason, Playback},
     frame::sets::GreenroomSystems,
-    story::{ActiveStory, Facts, StoryStatus, announce, log_report},
+    story::{ActiveStory, Facts, StoryChanged, StoryStatus, Transition, announce, log_report},
 };
 use bevy::prelude::*;
 use greenroom_story::{Report, Save, SaveError};
@@ -30,16 +27,18 @@ impl Plugin for SavePlugin {
                 saving.requests.push(Request::Restore(restore.0.clone()));
             })
             .add_observer(forget_loaded_save)
-            .add_plugins(conversations::plugin)
             .add_systems(
                 PreUpdate,
-                (conversations::await_actors, apply_requests)
-                    .chain()
-                    .after(Playback)
+                apply_requests
+                    .in_set(SavesTaken)
                     .in_set(GreenroomSystems::Flow),
             );
     }
 }
+
+/// Where saves are taken and restored. Whatever has a section settles before it.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct SavesTaken;
 
 /// Request: take a [`Save`]. It is answered by [`StorySaved`] or [`SaveFailed`].
 ///
@@ -178,8 +177,8 @@ struct Saving {
     loaded: Option<Save>,
 }
 
-fn forget_loaded_save(changed: On<crate::story::StoryChanged>, mut saving: ResMut<Saving>) {
-    if *changed == crate::story::StoryChanged::Reset {
+fn forget_loaded_save(changed: On<StoryChanged>, mut saving: ResMut<Saving>) {
+    if *changed == StoryChanged::Reset {
         saving.loaded = None;
     }
 }
@@ -212,6 +211,7 @@ fn save(world: &mut World, file: Option<PathBuf>) -> Result<(), SaveError> {
     if let Some(file) = file {
         save.write(&file)?;
     }
+    debug!("a save was taken");
     announce(world, StorySaved { save });
     Ok(())
 }
@@ -225,13 +225,14 @@ fn restore(world: &mut World, source: Source) -> Result<(), SaveError> {
     let restorers = sections.map(|section| (section.read)(&save));
     let restorers = restorers.collect::<Result<Vec<_>, _>>()?;
 
-    conversation::end_all(world, &EndReason::Replaced);
+    Transition::Replacing.send(world);
     let report = world.resource_mut::<Facts>().restore(&save);
     log_report(&report);
     for restore in restorers {
         restore(world);
     }
     world.resource_mut::<Saving>().loaded = Some(save);
+    debug!("a save was restored");
     announce(world, StoryRestored { report });
     Ok(())
 }

@@ -3,17 +3,17 @@
 mod asset;
 mod drafts;
 mod facts;
+mod files;
 mod retired;
 
 pub(crate) use asset::{Declarations, StoryAsset};
 pub use drafts::DraftStoryFile;
 pub(crate) use facts::log_report;
 pub use facts::{FactChanged, Facts};
+#[cfg(any(feature = "schedule", feature = "sequence"))]
+pub(crate) use files::{Checked, StoryFiles, add_story_files};
 
-use crate::{
-    conversation::{self, EndReason},
-    frame::sets::GreenroomSystems,
-};
+use crate::frame::sets::GreenroomSystems;
 use bevy::{
     asset::{AssetEventSystems, AssetPath, LoadState},
     ecs::message::MessageCursor,
@@ -41,6 +41,7 @@ impl Plugin for StoryPlugin {
         .init_resource::<StoryRequests>()
         .init_resource::<retired::Retired>()
         .add_message::<StoryChanged>()
+        .add_observer(|changed: On<StoryChanged>| debug!("the story: {:?}", *changed))
         .add_observer(|load: On<LoadStory>, mut queue: ResMut<StoryRequests>| {
             queue.0.push(Request::Load(load.path.clone()));
         })
@@ -52,7 +53,12 @@ impl Plugin for StoryPlugin {
         })
         .add_systems(
             PreUpdate,
-            (retired::free, apply_requests, drafts::reload, take_up_story)
+            (
+                retired::free,
+                apply_requests,
+                asset::reload_for_drafts,
+                adopt_loaded_story,
+            )
                 .chain()
                 .in_set(GreenroomSystems::Load)
                 .after(AssetEventSystems),
@@ -86,23 +92,11 @@ impl ActiveStory {
         self.playable.as_ref().map(|playable| &playable.story)
     }
 
-    #[cfg(feature = "schedule")]
-    pub(crate) fn schedules(&self) -> Option<&Arc<greenroom_schedule::Schedules>> {
-        self.playable.as_ref().map(|playable| &playable.schedules)
-    }
-
-    /// The asset paths of the story's schedule files, in its own asset source.
-    #[cfg(feature = "schedule")]
-    #[doc(hidden)]
-    pub fn schedule_paths(&self) -> &[String] {
-        (self.playable.as_ref()).map_or(&[], |playable| &playable.schedule_paths)
-    }
-
-    /// The story's sequences.
-    #[cfg(feature = "sequence")]
-    #[doc(hidden)]
-    pub fn sequences(&self) -> Option<&greenroom_sequence::Sequences> {
-        self.playable.as_ref().map(|playable| &*playable.sequences)
+    /// What a feature made of its own files in the story.
+    #[cfg(any(feature = "schedule", feature = "sequence"))]
+    pub(crate) fn compiled<F: StoryFiles>(&self) -> Option<&F> {
+        let mut all = self.playable.as_ref()?.compiled.iter();
+        all.find_map(|files| files.downcast_ref())
     }
 
     /// The path that it was loaded from.
@@ -134,12 +128,20 @@ pub enum StoryStatus {
 /// The language that lines are shown in. `None` is the story's base language.
 ///
 /// Changing it rewrites the line and choices on screen.
-#[derive(Resource, Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Debug, Clone, Default, PartialEq, Eq)]
+#[reflect(opaque, Debug)]
+#[type_path = "bevy_greenroom"]
 pub struct TextLocale(pub Option<Locale>);
 
 impl TextLocale {
     pub(crate) fn within<'a>(&'a self, story: &'a Story) -> &'a Locale {
         self.0.as_ref().unwrap_or_else(|| story.base_locale())
+    }
+
+    /// A Fluent message in this language, or else its key.
+    pub(crate) fn message(&self, active: &ActiveStory, key: &str) -> String {
+        let text = (active.story()).and_then(|story| story.message(key, self.within(story), &[]));
+        text.unwrap_or_else(|| key.to_owned())
     }
 }
 
@@ -189,6 +191,24 @@ pub enum StoryChanged {
     Reset,
 }
 
+/// Tells whatever is playing the story to follow it, before the game hears of the change.
+#[derive(Event, Debug, Clone, Copy)]
+pub(crate) enum Transition {
+    /// The facts are about to be replaced, by a save or a new game.
+    Replacing,
+    /// The story is about to be dropped.
+    Unloading,
+    /// The story has just been replaced by an edit of it.
+    Edited,
+}
+
+impl Transition {
+    pub(crate) fn send(self, world: &mut World) {
+        world.trigger(self);
+        world.flush();
+    }
+}
+
 enum Request {
     Load(AssetPath<'static>),
     Unload,
@@ -202,6 +222,7 @@ fn apply_requests(world: &mut World) {
     for request in std::mem::take(&mut world.resource_mut::<StoryRequests>().0) {
         match request {
             Request::Load(path) => {
+                debug!("loading the story `{path}`");
                 // Taking the new handle first keeps a story that is loaded again from being dropped.
                 let handle = world.resource::<AssetServer>().load(path);
                 unload(world);
@@ -211,7 +232,7 @@ fn apply_requests(world: &mut World) {
             }
             Request::Unload => unload(world),
             Request::Reset(seed) => {
-                conversation::end_all(world, &EndReason::Replaced);
+                Transition::Replacing.send(world);
                 let active = world.resource::<ActiveStory>();
                 let playable = active.playable.clone();
                 world.resource_mut::<Facts>().reset(playable.as_ref(), seed);
@@ -225,13 +246,13 @@ fn unload(world: &mut World) {
     let previous = std::mem::take(&mut *world.resource_mut::<ActiveStory>());
     if let Some(playable) = previous.playable {
         world.resource_mut::<retired::Retired>().add(playable);
-        conversation::end_all(world, &EndReason::StoryUnloaded);
+        Transition::Unloading.send(world);
         world.resource_mut::<Facts>().release_story();
         announce(world, StoryChanged::Unloaded);
     }
 }
 
-fn take_up_story(world: &mut World, mut events: Local<MessageCursor<AssetEvent<StoryAsset>>>) {
+fn adopt_loaded_story(world: &mut World, mut events: Local<MessageCursor<AssetEvent<StoryAsset>>>) {
     let active = world.resource::<ActiveStory>();
     let id = active.handle.as_ref().map(Handle::id);
     let loading = active.status == StoryStatus::Loading;
@@ -256,7 +277,7 @@ fn take_up_story(world: &mut World, mut events: Local<MessageCursor<AssetEvent<S
 
     if asset
         .drafts
-        .is_some_and(|read| world.resource::<drafts::Drafts>().is_newer_than(read))
+        .is_some_and(|read| world.resource::<drafts::Drafts>().revision() > read)
     {
         return;
     }
@@ -279,7 +300,7 @@ fn take_up_story(world: &mut World, mut events: Local<MessageCursor<AssetEvent<S
     world.resource_mut::<Facts>().bind(&playable);
     if let Some(earlier) = earlier {
         world.resource_mut::<retired::Retired>().add(earlier);
-        conversation::follow_edit(world);
+        Transition::Edited.send(world);
         announce(world, StoryChanged::Reloaded);
     } else {
         announce(world, StoryChanged::Loaded);
@@ -295,4 +316,13 @@ where
     world.write_message(notice.clone());
     world.trigger(notice);
     world.flush();
+}
+
+/// Does [`announce`] when the commands are applied.
+pub(crate) fn announce_later<N>(commands: &mut Commands, notice: N)
+where
+    N: Message + Clone,
+    for<'a> N: Event<Trigger<'a>: Default>,
+{
+    commands.queue(move |world: &mut World| announce(world, notice));
 }

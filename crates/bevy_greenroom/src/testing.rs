@@ -19,7 +19,16 @@ mod transcript;
 
 pub use builder::TestGameBuilder;
 
-use crate::{conversation::find_actor, story::StoryAsset, *};
+use crate::{
+    actor::Talkable,
+    conversation::{
+        AdvanceLine, ChooseOption, CurrentChoices, CurrentLine, EndReason, RefusalReason,
+        StartConversation, find_actor, with_player,
+    },
+    hold::{Hold, StoryCamera},
+    save::{RestoreStory, SaveStory},
+    story::{Facts, StoryAsset},
+};
 use bevy::{
     asset::{handle_internal_asset_events, io::memory::Dir},
     input::{
@@ -30,6 +39,7 @@ use bevy::{
     time::TimeUpdateStrategy,
     window::PrimaryWindow,
 };
+use greenroom_story::Save;
 use std::time::{Duration, Instant};
 use transcript::Transcript;
 
@@ -239,7 +249,7 @@ impl TestGame {
 
     /// The player's conversation.
     pub fn conversation(&self) -> Option<Entity> {
-        conversation::with_player(self.world())
+        with_player(self.world())
     }
 
     /// A component of the player's conversation.

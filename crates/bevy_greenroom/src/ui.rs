@@ -55,7 +55,7 @@ impl Plugin for DialogueUiPlugin {
             .add_systems(
                 Update,
                 (
-                    theme::take_up,
+                    theme::adopt_loaded,
                     look::derive,
                     dialogue_box::reserve_region,
                     dialogue_box::rebuild,
@@ -90,7 +90,7 @@ impl Plugin for DialogueUiPlugin {
                     .before(UiSystems::Layout)
                     .ambiguous_with_all(),
             )
-            // It only reads, and needs the pose that the frame was drawn with.
+            // It needs the pose that the frame was drawn with.
             .add_systems(Last, name_plate::point_at_speaker.ambiguous_with_all());
     }
 

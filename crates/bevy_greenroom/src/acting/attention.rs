@@ -7,9 +7,11 @@ use super::{
 };
 use crate::{
     acting::sight,
-    actor::{Actor, PlayerActor, drawn_body, eye_position, is_present, position, yaw},
+    actor::{
+        Actor, PlayerActor, drawn_body, eye_position, is_present, nearby::Nearby, position, yaw,
+    },
     conversation::{Conversation, Roster},
-    frame::{frame_time::frame_length, nearby::Nearby},
+    frame::frame_time::frame_length,
     hold::ActorHeld,
     story::announce,
 };

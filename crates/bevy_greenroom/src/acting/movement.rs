@@ -37,7 +37,8 @@ impl Plugin for MovementPlugin {
 }
 
 /// Where an actor should go, in world space. Schedules and sequences write it.
-#[derive(Component, Debug, Clone, Copy, PartialEq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[require(Transform)]
 pub struct MoveIntent {
     /// The next corner of their route, or the place where they stand.
@@ -84,7 +85,8 @@ impl MoveIntent {
 
 /// On an entity whose movement a sequence has borrowed. It is not turned to face people, and may
 /// walk any distance without ending its conversation.
-#[derive(Component, Debug, Clone, Copy)]
+#[derive(Component, Reflect, Debug, Clone, Copy)]
+#[type_path = "bevy_greenroom"]
 #[component(storage = "SparseSet")]
 pub struct InSequence(pub(crate) Entity);
 

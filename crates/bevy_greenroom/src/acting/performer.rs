@@ -3,23 +3,26 @@
 mod fidget;
 mod gesture;
 mod performance;
+mod playing;
 mod rig;
+mod stance;
 mod step;
 
 pub use performance::{Perform, Performance, Performing, StepEnded, StepStarted};
-pub use rig::{PerformerClips, Stance};
+pub use rig::PerformerClips;
+pub use stance::Stance;
 pub use step::{AfterStep, Fidget, PerformerStep, StepEnd};
 
 #[cfg(feature = "sequence")]
-pub(crate) use rig::take_final_pose;
+pub(crate) use playing::{PerformanceOrder, take_final_pose};
 
 use crate::{
-    audio::sound::Cueing,
+    audio::sound::end_unplayed_sounds,
     conversation::{
         bindings::{BlockingCall, StoryAppExt},
         find_actor,
     },
-    frame::sets::GreenroomSystems,
+    frame::sets::Cueing,
 };
 use bevy::prelude::*;
 use std::{ops::Range, time::Duration};
@@ -31,6 +34,7 @@ pub struct PerformerPlugin;
 
 impl Plugin for PerformerPlugin {
     fn build(&self, app: &mut App) {
+        end_unplayed_sounds(app);
         app.register_type::<Performer>()
             .register_type::<Stance>()
             // Bevy does not say how a range is stored, and `Performer` has one.
@@ -38,7 +42,8 @@ impl Plugin for PerformerPlugin {
             .register_type_data::<Range<f32>, ReflectDeserialize>()
             .add_plugins((
                 rig::plugin,
-                performance::plugin,
+                playing::plugin,
+                stance::plugin,
                 fidget::plugin,
                 gesture::plugin,
             ))
@@ -47,15 +52,14 @@ impl Plugin for PerformerPlugin {
                 PreUpdate,
                 (
                     rig::find_players,
-                    performance::follow,
+                    playing::follow,
                     gesture::follow_lines,
                     fidget::fidget,
-                    performance::begin,
-                    rig::take_stances,
+                    playing::begin,
+                    stance::take_stances,
                 )
                     .chain()
-                    .in_set(Cueing::Performers)
-                    .in_set(GreenroomSystems::Perform),
+                    .in_set(Cueing::Performers),
             );
     }
 }

@@ -1,12 +1,12 @@
 //! Walking up to someone and talking.
 
 use crate::{
-    actor::{Actor, PlayerActor},
-    conversation::StartConversation,
-    frame::{
+    actor::{
+        Actor, PlayerActor,
         nearby::{self, Nearby, Tracked, Tracking},
-        sets::GreenroomSystems,
     },
+    conversation::StartConversation,
+    frame::sets::GreenroomSystems,
     hold::Held,
 };
 use bevy::prelude::*;

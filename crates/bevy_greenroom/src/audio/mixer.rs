@@ -3,23 +3,26 @@
 mod clip;
 mod cues;
 mod decode;
+mod loading;
 mod output;
-mod shelf;
 mod track;
 
+pub use loading::LoadedClips;
 pub use output::CapturedSound;
-pub use shelf::LoadedClips;
 
 use crate::{
     audio::sound::{
-        Cueing, EndSound, HasMixer, SoundEnd, SoundMix, SoundOutput, SoundProgress, StorySound,
+        EndSound, HasMix, HasMixer, SoundEnd, SoundMix, SoundOutput, SoundProgress, StorySound,
     },
-    frame::{frame_time::frame_length, sets::GreenroomSystems},
+    frame::{
+        frame_time::frame_length,
+        sets::{Cueing, GreenroomSystems},
+    },
 };
 use bevy::{asset::AssetTrackingSystems, prelude::*};
 use clip::{ClipLoader, SoundClip};
+use loading::Lookup;
 use output::Mixer;
-use shelf::Lookup;
 use std::time::Duration;
 use track::Track;
 
@@ -27,19 +30,23 @@ use track::Track;
 const LONGEST_STALL: Duration = Duration::from_secs(3);
 
 /// Loads clips just ahead of need, and plays them through kira.
+///
+/// It plays nothing without the [`SoundPlugin`](crate::SoundPlugin).
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct MixerPlugin;
 
 impl Plugin for MixerPlugin {
     fn build(&self, app: &mut App) {
-        let plays = |output: Res<SoundOutput>| *output != SoundOutput::Game;
+        let plays = |mix: Option<Res<HasMix>>, output: Option<Res<SoundOutput>>| {
+            mix.is_some() && output.is_some_and(|output| *output != SoundOutput::Game)
+        };
         app.init_asset::<SoundClip>()
             .register_asset_loader(ClipLoader)
             .init_resource::<HasMixer>()
             .init_resource::<Mixer>()
             .init_resource::<CapturedSound>()
-            .add_plugins(shelf::plugin)
+            .add_plugins(loading::plugin)
             .add_observer(|gone: On<Remove, Track>, mut tracks: Query<&mut Track>| {
                 if let Ok(mut track) = tracks.get_mut(gone.entity) {
                     track.fade_out();
@@ -52,10 +59,9 @@ impl Plugin for MixerPlugin {
                         .chain()
                         .after(AssetTrackingSystems)
                         .in_set(GreenroomSystems::Hear),
-                    (shelf::stock, shelf::wait_offline, start, follow_mix)
+                    (loading::load_needed, start, follow_mix)
                         .chain()
-                        .in_set(Cueing::Play)
-                        .in_set(GreenroomSystems::Perform),
+                        .in_set(Cueing::Play),
                 )
                     .run_if(plays),
             );
@@ -65,14 +71,14 @@ impl Plugin for MixerPlugin {
 fn start(
     mut commands: Commands,
     waiting: Query<(Entity, &StorySound, &SoundMix), Without<Track>>,
-    (shelf, clips): (Res<LoadedClips>, Res<Assets<SoundClip>>),
+    (loaded, clips): (Res<LoadedClips>, Res<Assets<SoundClip>>),
     (mut mixer, output): (ResMut<Mixer>, Res<SoundOutput>),
 ) {
     for (entity, sound, mix) in waiting.iter().filter(|(.., mix)| !mix.paused) {
-        let track = match shelf.look_up(&sound.source, &clips) {
+        let track = match loaded.look_up(&sound.source, &clips) {
             Lookup::Loading => continue,
             Lookup::Absent => None,
-            Lookup::Ready(audio) => Track::start(&mut mixer, *output, audio, sound, mix)
+            Lookup::Ready(audio) => Track::start(mixer.open(*output), audio, sound, mix)
                 .inspect_err(|why| warn!("{} cannot be played: {why}", sound.source))
                 .ok(),
         };

@@ -1,25 +1,26 @@
 //! Sounds as entities, whoever plays them.
 
+mod ending;
 mod mix;
 
+pub use ending::{EndSound, SoundEnd, SoundEnded};
 pub use mix::{MusicDucking, SoundListener, SoundMix};
 
-#[cfg(feature = "performer")]
-pub(crate) use mix::is_suspended;
+#[cfg(feature = "voice")]
+pub(crate) use ending::HasMixer;
+pub(crate) use ending::{Ending, HasMix, end_unplayed_sounds};
 
 use crate::{
     actor::position,
-    audio::voice::Viseme,
-    frame::{frame_time::frame_length, sets::GreenroomSystems},
-    story::{ActiveStory, TextLocale, announce},
+    audio::viseme::Viseme,
+    frame::sets::Cueing,
+    story::{TextLocale, announce},
 };
 use bevy::{asset::AssetPath, prelude::*};
 use greenroom_story::LineId;
 use serde::{Deserialize, Serialize};
 use std::{fmt, ops::Range, time::Duration};
 
-/// How long a sound may take to start before whatever waits for it goes on.
-const PATIENCE: Duration = Duration::from_secs(5);
 /// Even the caption of a click has to be read.
 const SHORTEST_CAPTION: Duration = Duration::from_millis(1_500);
 
@@ -30,45 +31,21 @@ pub struct SoundPlugin;
 
 impl Plugin for SoundPlugin {
     fn build(&self, app: &mut App) {
-        use Cueing::*;
+        end_unplayed_sounds(app);
         app.init_resource::<SoundSettings>()
             .init_resource::<SoundOutput>()
             .init_resource::<MusicDucking>()
+            .init_resource::<HasMix>()
             .register_type::<SoundListener>()
-            .add_message::<SoundEnded>()
             .add_message::<SoundCaptioned>()
             .add_observer(caption)
-            .add_observer(announce_end)
-            .add_observer(|end: On<EndSound>, mut commands: Commands| {
-                let EndSound { sound, reason } = *end;
-                commands.queue(move |world: &mut World| self::end(world, sound, reason));
-            })
-            .add_systems(
-                PreUpdate,
-                (mix::mix, mix::duck, give_up)
-                    .chain()
-                    .in_set(Mix)
-                    .in_set(GreenroomSystems::Perform),
-            )
-            .configure_sets(
-                PreUpdate,
-                (Sequences, Speech, Performers, Mix, Play).chain(),
-            );
+            .add_systems(PreUpdate, (mix::mix, mix::duck).chain().in_set(Cueing::Mix));
     }
 }
 
-/// The parts of [`GreenroomSystems::Perform`]. What each starts is taken up in the same frame.
-#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Cueing {
-    Sequences,
-    Speech,
-    Performers,
-    Mix,
-    Play,
-}
-
 /// How loud things are. Volumes are amplitudes, from 0 to 1.
-#[derive(Resource, Serialize, Deserialize, Debug, Clone, PartialEq)]
+#[derive(Resource, Serialize, Deserialize, Reflect, Debug, Clone, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[serde(default)]
 #[non_exhaustive]
 pub struct SoundSettings {
@@ -95,7 +72,8 @@ impl Default for SoundSettings {
 }
 
 /// Where sound goes. Set it before the first sound plays.
-#[derive(Resource, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub enum SoundOutput {
     /// The system's sound device, opened when the first clip is needed. Without one, sounds take
@@ -112,15 +90,12 @@ pub enum SoundOutput {
     Game,
 }
 
-/// Present when Greenroom's own mixer is in the app.
-#[derive(Resource, Default)]
-pub(crate) struct HasMixer;
-
 /// A sound that plays for as long as this entity lives.
 ///
 /// The entity is despawned when the sound ends, and despawning it earlier fades the sound out.
 /// Below a [`Suspended`](crate::Suspended) entity it is paused.
-#[derive(Component, Debug, Clone, PartialEq)]
+#[derive(Component, Reflect, Debug, Clone, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[require(SoundMix, Unstarted)]
 #[non_exhaustive]
 pub struct StorySound {
@@ -143,7 +118,9 @@ pub struct StorySound {
 }
 
 /// What a [`StorySound`] plays.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Reflect, Debug, Clone, PartialEq, Eq, Hash)]
+#[reflect(opaque, Debug)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub enum SoundSource {
     /// This line's clip in the voice language. It is normal for there to be none.
@@ -238,7 +215,8 @@ impl StorySound {
 }
 
 /// On a [`StorySound`] from the moment that it plays. Whoever plays it keeps this up to date.
-#[derive(Component, Debug, Clone, Default, PartialEq)]
+#[derive(Component, Reflect, Debug, Clone, Default, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct SoundProgress {
     /// How much has really been played.
@@ -260,46 +238,6 @@ pub(crate) struct Upcoming(pub(crate) Vec<SoundSource>);
 #[derive(Component, Default)]
 struct Unstarted(Duration);
 
-/// Request: end a [`StorySound`] for a reason. Despawning it is [`SoundEnd::Stopped`].
-#[derive(Event, Debug, Clone, Copy)]
-pub struct EndSound {
-    sound: Entity,
-    reason: SoundEnd,
-}
-
-impl EndSound {
-    /// Ends `sound`.
-    pub fn new(sound: Entity, reason: SoundEnd) -> Self {
-        Self { sound, reason }
-    }
-}
-
-/// Why a sound ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum SoundEnd {
-    /// It played to its end.
-    Finished,
-    /// Its entity was despawned.
-    Stopped,
-    /// There was nothing to play, or it could not be played.
-    Missing,
-}
-
-/// On a sound in the moment before it is despawned.
-#[derive(Component)]
-pub(crate) struct Ending(pub(crate) SoundEnd);
-
-/// Notice: a [`StorySound`] is over and its entity is gone. It comes once, by every route.
-#[derive(Event, Message, Debug, Clone)]
-#[non_exhaustive]
-pub struct SoundEnded {
-    /// The entity that it was.
-    pub sound: Entity,
-    /// Why it ended.
-    pub reason: SoundEnd,
-}
-
 /// Notice: a sound that has a caption began within earshot. It comes however low the volume is set.
 #[derive(Event, Message, Debug, Clone)]
 #[non_exhaustive]
@@ -314,19 +252,6 @@ pub struct SoundCaptioned {
     pub duration: Duration,
 }
 
-pub(crate) fn end(world: &mut World, sound: Entity, reason: SoundEnd) {
-    if let Ok(mut sound) = world.get_entity_mut(sound) {
-        sound.insert(Ending(reason));
-        sound.despawn();
-    }
-}
-
-fn announce_end(gone: On<Remove, StorySound>, mut commands: Commands, endings: Query<&Ending>) {
-    let sound = gone.entity;
-    let reason = endings.get(sound).map_or(SoundEnd::Stopped, |end| end.0);
-    commands.queue(move |world: &mut World| announce(world, SoundEnded { sound, reason }));
-}
-
 /// A path from a scene or a file, which unlike one in code must not panic.
 pub(crate) fn asset_path(path: &str) -> Option<AssetPath<'static>> {
     let warn = |error: &_| warn_once!("the sound `{path}` is left out: {error}");
@@ -336,14 +261,6 @@ pub(crate) fn asset_path(path: &str) -> Option<AssetPath<'static>> {
             .ok()?
             .into_owned(),
     )
-}
-
-/// A Fluent message in the language being shown, or else its key.
-pub(crate) fn localised(world: &World, key: &str) -> String {
-    let story = world.resource::<ActiveStory>().story();
-    let text = story
-        .and_then(|story| story.message(key, world.resource::<TextLocale>().within(story), &[]));
-    text.unwrap_or_else(|| key.to_owned())
 }
 
 fn caption(started: On<Add, SoundProgress>, mut commands: Commands) {
@@ -363,32 +280,9 @@ fn caption_of(world: &World, entity: Entity) -> Option<SoundCaptioned> {
         .get::<SoundMix>(entity)?
         .in_earshot
         .then(|| SoundCaptioned {
-            text: localised(world, key),
+            text: (world.resource::<TextLocale>()).message(world.resource(), key),
             source: sound.emitter,
             position: sound.emitter.map(|emitter| position(world, emitter)),
             duration: length.max(SHORTEST_CAPTION),
         })
-}
-
-fn give_up(
-    mut commands: Commands,
-    mut waiting: Query<(Entity, &StorySound, &SoundMix, &mut Unstarted), Without<SoundProgress>>,
-    (output, mixer): (Res<SoundOutput>, Option<Res<HasMixer>>),
-    time: Res<Time<Real>>,
-) {
-    for (entity, sound, mix, mut unstarted) in &mut waiting {
-        if !mix.paused {
-            unstarted.0 += frame_length(&time);
-        }
-        let is_late = unstarted.0 > PATIENCE;
-        if is_late {
-            warn!(
-                "{} did not start within {PATIENCE:?}, so it is left out",
-                sound.source
-            );
-        }
-        if is_late || mixer.is_none() && *output != SoundOutput::Game {
-            commands.trigger(EndSound::new(entity, SoundEnd::Missing));
-        }
-    }
 }

@@ -8,13 +8,14 @@ mod mouth;
 pub use blips::TextBlips;
 #[cfg(feature = "voice")]
 pub use morphs::MouthMorphs;
-pub use mouth::{Mouth, Viseme};
+pub use mouth::Mouth;
 
 use crate::{
-    audio::sound::{Cueing, Ending, SoundEnd, SoundProgress, StorySound},
+    audio::sound::{Ending, SoundEnd, SoundProgress, StorySound, end_unplayed_sounds},
     conversation::{AdvanceLine, CurrentLine, LineChanged, PlayerConversation, Suspended, Turn},
-    frame::{frame_time::frame_length, sets::GreenroomSystems},
-    story::announce,
+    frame::{frame_time::frame_length, sets::Cueing},
+    reading::{Backlog, BeingSpoken},
+    story::{announce, announce_later},
 };
 use bevy::{asset::AssetPath, prelude::*};
 use greenroom_story::{LineId, Locale};
@@ -27,6 +28,7 @@ pub struct VoicePlugin;
 
 impl Plugin for VoicePlugin {
     fn build(&self, app: &mut App) {
+        end_unplayed_sounds(app);
         app.init_resource::<VoiceSettings>()
             .init_resource::<VoiceFolder>()
             .init_resource::<mouth::MovingMouths>()
@@ -39,12 +41,14 @@ impl Plugin for VoicePlugin {
             .add_observer(announce_start)
             .add_observer(announce_end)
             .add_observer(replay)
+            .add_observer(|gone: On<Remove, Voicing>, mut commands: Commands| {
+                commands.entity(gone.entity).try_remove::<BeingSpoken>();
+            })
             .add_systems(
                 PreUpdate,
                 (follow_lines, blips::blip, mouth::move_mouths)
                     .chain()
-                    .in_set(Cueing::Speech)
-                    .in_set(GreenroomSystems::Perform),
+                    .in_set(Cueing::Speech),
             );
         #[cfg(feature = "voice")]
         app.add_plugins(morphs::plugin);
@@ -52,12 +56,14 @@ impl Plugin for VoicePlugin {
 }
 
 /// How lines are voiced.
-#[derive(Resource, Serialize, Deserialize, Debug, Clone, PartialEq)]
+#[derive(Resource, Serialize, Deserialize, Reflect, Debug, Clone, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[serde(default)]
 #[non_exhaustive]
 pub struct VoiceSettings {
     /// The language that is heard, whatever [`TextLocale`](crate::TextLocale) is. `None` is the
     /// story's base language. A change applies from the next line.
+    #[reflect(ignore)]
     pub locale: Option<Locale>,
     /// Whether the player's conversation goes on when a line's clip ends.
     pub advance_on_end: bool,
@@ -76,13 +82,16 @@ impl Default for VoiceSettings {
 }
 
 /// The folder that holds a folder of clips for each language. `None` is `voice` beside the story.
-#[derive(Resource, Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Debug, Clone, Default, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 pub struct VoiceFolder(pub Option<AssetPath<'static>>);
 
 /// On a conversation from when a line is shown until its clip has ended, or has turned out not to
 /// exist. Whatever advances lines by itself waits while this is there.
-#[derive(Component, Debug, Clone)]
+#[derive(Component, Reflect, Debug, Clone)]
+#[type_path = "bevy_greenroom"]
 #[component(storage = "SparseSet")]
+#[require(BeingSpoken)]
 pub struct Voicing {
     sound: Entity,
     audible: bool,
@@ -225,19 +234,25 @@ fn announce_start(
     started: On<Add, SoundProgress>,
     mut commands: Commands,
     voices: Query<&LineVoice>,
-    mut conversations: Query<(&mut Voicing, &mut Utterance)>,
+    mut conversations: Query<(&mut Voicing, &mut Utterance, Has<PlayerConversation>)>,
+    mut backlog: ResMut<Backlog>,
 ) {
     if let Ok(voice) = voices.get(started.entity)
-        && let Ok((mut voicing, mut utterance)) = conversations.get_mut(voice.conversation)
+        && let Ok((mut voicing, mut utterance, has_player)) =
+            conversations.get_mut(voice.conversation)
     {
         voicing.audible = true;
         utterance.played = Some(0.0);
+        debug!("the clip of `{}` began", voice.line);
+        if has_player {
+            backlog.note_voice(voice.line.clone());
+        }
         let notice = VoiceStarted {
             conversation: voice.conversation,
             turn: voice.turn,
             line: voice.line.clone(),
         };
-        commands.queue(move |world: &mut World| announce(world, notice));
+        announce_later(&mut commands, notice);
     }
 }
 

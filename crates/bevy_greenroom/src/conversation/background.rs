@@ -10,7 +10,10 @@ use std::time::Duration;
 const TIME_TO_REPLY: Duration = Duration::from_secs(6);
 
 /// On a conversation that has no hold on the player: how the player stands to it.
-#[derive(Component, Serialize, Deserialize, Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(
+    Component, Serialize, Deserialize, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq,
+)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub enum Background {
     /// It goes on wherever the player is.

@@ -2,15 +2,15 @@
 
 mod arguments;
 
-pub use arguments::{Argument, Arguments, FunctionInput, FunctionOutput};
+pub use arguments::{Argument, ArgumentContext, Arguments, FunctionInput, FunctionOutput};
 
+use super::SavedTask;
 use crate::story::{ActiveStory, Declarations, Facts, StoryChanged};
-use arguments::Source;
 use bevy::{ecs::system::RegisteredSystemError, platform::collections::HashMap, prelude::*};
 use greenroom_story::{Action, Call, Functions, StoryState, Value};
 use std::sync::Arc;
 
-pub(crate) fn plugin(app: &mut App) {
+pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Bindings>()
         .add_observer(warn_of_unbound_functions);
 }
@@ -36,6 +36,8 @@ pub struct BlockingCall<A = ()> {
     /// The flow goes on when this entity is despawned. Put the work's components on it: it is also
     /// despawned when the conversation ends, which stops the work.
     pub task: Entity,
+    /// The task's [`SavedTask`], if a loaded save is giving the command again.
+    pub restored: Option<SavedTask>,
 }
 
 /// Connects a game's systems to its story.
@@ -97,8 +99,8 @@ impl StoryAppExt for App {
         system: impl IntoSystem<In<CommandCall<A>>, (), M> + 'static,
     ) -> &mut Self {
         let system = self.world_mut().register_system(system);
-        let run = move |world: &mut World, conversation, task, args: &[Value]| {
-            let args = A::read(args, &Source::new(world, Some(conversation)))?;
+        let run = move |world: &mut World, conversation, task, args: &[Value], _| {
+            let args = A::read(args, &ArgumentContext::new(world, Some(conversation)))?;
             let ran = world.run_system_with(system, CommandCall { args, conversation });
             finish(world, task);
             ran.map_err(describe)
@@ -114,11 +116,12 @@ impl StoryAppExt for App {
         system: impl IntoSystem<In<BlockingCall<A>>, (), M> + 'static,
     ) -> &mut Self {
         let system = self.world_mut().register_system(system);
-        let run = move |world: &mut World, conversation, task, args: &[Value]| {
+        let run = move |world: &mut World, conversation, task, args: &[Value], restored| {
             let call = BlockingCall {
-                args: A::read(args, &Source::new(world, Some(conversation)))?,
+                args: A::read(args, &ArgumentContext::new(world, Some(conversation)))?,
                 conversation,
                 task,
+                restored,
             };
             world.run_system_with(system, call).map_err(describe)
         };
@@ -135,7 +138,7 @@ impl StoryAppExt for App {
         let world = self.world_mut();
         let system = world.register_system(system);
         let call = move |world: &mut World, args: &[Value]| {
-            let input = I::read(args, &Source::new(world, None))?;
+            let input = I::read(args, &ArgumentContext::new(world, None))?;
             let output = world.run_system_with(system, input);
             output.map(O::into_value).map_err(describe)
         };
@@ -157,7 +160,9 @@ impl StoryAppExt for App {
     }
 }
 
-type CommandFn = dyn Fn(&mut World, Entity, Entity, &[Value]) -> Result<(), String> + Send + Sync;
+type CommandFn = dyn Fn(&mut World, Entity, Entity, &[Value], Option<SavedTask>) -> Result<(), String>
+    + Send
+    + Sync;
 type FunctionFn = dyn Fn(&mut World, &[Value]) -> Result<Value, String> + Send + Sync;
 
 #[derive(Resource, Default)]
@@ -189,11 +194,13 @@ pub(crate) fn run_command(
     conversation: Entity,
     task: Entity,
     action: &Action,
+    restored: Option<SavedTask>,
 ) -> Result<(), String> {
     let command = world.resource::<Bindings>().commands.get(action.name());
     match command.cloned() {
-        Some(run) => run(world, conversation, task, action.args()),
+        Some(run) => run(world, conversation, task, action.args(), restored),
         None => {
+            debug!("no system is registered for `{}`", action.name());
             finish(world, task);
             Ok(())
         }

@@ -140,6 +140,7 @@ pub(super) fn join_if_near(world: &mut World, entity: Entity, speaker: &str) {
     let present = &conversation.participants;
     if let Some(actor) = bystander(world, speaker, present, with_player) {
         let participants = Participants::of(world, present.entities().chain([actor]));
+        debug!("`{speaker}` joins {entity}");
         recast(world, entity, participants);
         if !super::background::is_walking(world, entity) {
             world.spawn(hold(entity, Hold::Actor(actor)));
@@ -160,9 +161,8 @@ pub(super) fn dismiss(world: &mut World, entity: Entity, actor: Entity) {
     }
 }
 
-/// Starts the leash afresh in the conversation of an actor whom a sequence has moved.
-#[cfg(feature = "sequence")]
-pub(crate) fn remeasure(world: &mut World, actor: Entity) {
+/// Starts the leash afresh in the conversation of an actor who has been moved.
+pub(super) fn remeasure(world: &mut World, actor: Entity) {
     for entity in world.resource::<Roster>().playing.clone() {
         let present = world
             .get::<Conversation>(entity)

@@ -2,37 +2,20 @@
 
 use super::{
     ActionReached, ChoiceMade, ChoicesOffered, Countdown, CurrentChoices, CurrentLine, EndReason,
-    LineChanged, Roster, SpokenLine, Suspended, Task, Turn, cast, end, notify, speech, tasks,
+    LineChanged, Playing, Roster, SavedTask, SpokenLine, Suspended, Turn,
+    bindings::{self, with_functions},
+    cast, end,
+    hooks::{LeavingLine, LinePressed, RollReached},
+    notify,
+    playing::SavedCommand,
+    speech, tasks,
 };
-use crate::{
-    conversation::bindings::{self, with_functions},
-    reading::{self, Reveal},
-    story::{TextLocale, log_report},
-};
+use crate::story::{TextLocale, log_report};
 use bevy::prelude::*;
 use greenroom_story::{Action, Beat, Functions, Line, Menu, Runner, StoryState};
 
 /// A loop of instant commands goes on next frame rather than stalling this one.
 const MOST_BEATS_A_FRAME: usize = 1_000;
-
-/// The running state of a conversation.
-#[derive(Component)]
-pub(crate) struct Playing {
-    /// Absent only while the runner is taking a step.
-    pub(crate) runner: Option<Runner>,
-    pub(crate) tasks: Vec<Task>,
-    last_line: Option<SpokenLine>,
-}
-
-impl Playing {
-    pub(super) fn new(runner: Runner) -> Self {
-        Self {
-            runner: Some(runner),
-            tasks: Vec::new(),
-            last_line: None,
-        }
-    }
-}
 
 /// Lends the runner out of the world, so that the game's functions can query all of it.
 fn with_runner<T>(
@@ -66,7 +49,8 @@ pub(super) fn play(world: &mut World, entity: Entity) {
         }) {
             Some(Ok(Some(beat))) => beat,
             Some(Err(error)) => return end(world, entity, EndReason::Failed(error.to_string())),
-            _ => return,
+            Some(Ok(None)) => return forget_repeats(world, entity),
+            None => return,
         };
         match beat {
             Beat::Line(line) => show_line(world, entity, &line, None),
@@ -74,10 +58,21 @@ pub(super) fn play(world: &mut World, entity: Entity) {
             Beat::Action(action) => act(world, entity, &action),
             Beat::Wait(wait) => {
                 let countdown = (Name::new("Wait"), Countdown(wait.duration()));
-                tasks::begin(world, entity, wait.ticket(), countdown);
+                tasks::begin(world, entity, wait.ticket(), None, countdown);
             }
-            _ => return end(world, entity, EndReason::Finished),
+            Beat::End => return end(world, entity, EndReason::Finished),
+            unknown => {
+                let why = format!("this version of the plugin cannot play {unknown:?}");
+                return end(world, entity, EndReason::Failed(why));
+            }
         }
+    }
+}
+
+/// A saved command that has not come again by the first wait was edited away.
+fn forget_repeats(world: &mut World, entity: Entity) {
+    if let Some(mut playing) = world.get_mut::<Playing>(entity) {
+        playing.repeats.clear();
     }
 }
 
@@ -101,6 +96,7 @@ fn show_line(world: &mut World, entity: Entity, line: &Line, same_turn: Option<T
     let Some(mut playing) = world.get_mut::<Playing>(entity) else {
         return;
     };
+    debug!("{entity} shows the line `{}`", line.id());
     playing.last_line = Some(line.line.clone());
     world.entity_mut(entity).insert(line.clone());
     notify(world, entity, |talk, participants| LineChanged {
@@ -125,6 +121,7 @@ fn show_choices(world: &mut World, entity: Entity, menu: &Menu, revised: bool) {
         prompt: prompt.map(|line| line.translated(world, entity)),
         silence: super::background::silence(world, entity, menu),
     };
+    debug!("{entity} offers {} options", choices.options.len());
     world.entity_mut(entity).insert(choices.clone());
     notify(world, entity, |talk, participants| ChoicesOffered {
         conversation: entity,
@@ -137,11 +134,18 @@ fn show_choices(world: &mut World, entity: Entity, menu: &Menu, revised: bool) {
 
 fn act(world: &mut World, entity: Entity, action: &Action) {
     if let Some(roll) = action.roll() {
-        if let Some(task) = tasks::begin(world, entity, action.ticket(), Name::new("Roll")) {
-            reading::show_roll(world, entity, task, roll.clone());
+        if let Some(task) = tasks::begin(world, entity, action.ticket(), None, Name::new("Roll")) {
+            let (conversation, roll) = (entity, roll.clone());
+            world.trigger(RollReached {
+                conversation,
+                task,
+                roll,
+            });
+            world.flush();
         }
         return;
     }
+    debug!("{entity} reached `{}`", action.text());
     notify(world, entity, |talk, participants| ActionReached {
         conversation: entity,
         talk,
@@ -150,50 +154,80 @@ fn act(world: &mut World, entity: Entity, action: &Action) {
         args: action.args().to_vec(),
     });
     let name = Name::new(format!("Command {}", action.name()));
-    if let Some(task) = tasks::begin(world, entity, action.ticket(), name)
-        && let Err(why) = bindings::run_command(world, entity, task, action)
+    let repeat = (world.get_mut::<Playing>(entity)).and_then(|mut it| it.take_repeat(action));
+    let restored = repeat.map(|saved| SavedTask {
+        progress: saved.progress,
+    });
+    let command = Some(SavedCommand::of(action));
+    if let Some(task) = tasks::begin(world, entity, action.ticket(), command, name)
+        && let Err(why) = bindings::run_command(world, entity, task, action, restored)
     {
         let why = format!("`{}`: {why}", action.text());
         end(world, entity, EndReason::Failed(why));
     }
 }
 
+/// Why a request came to nothing. A late press is no mistake, so it is logged at `debug`.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Ignored {
+    #[error("the conversation is over")]
+    Over,
+    #[error("the conversation is suspended")]
+    Suspended,
+    #[error("the conversation has moved on from that turn")]
+    Stale,
+    #[error("that option cannot be taken")]
+    Unavailable,
+}
+
 /// The conversation of `turn`, if it is taking requests.
-fn listening(world: &mut World, turn: Turn) -> Option<EntityWorldMut<'_>> {
-    let entity = world.get_entity_mut(turn.conversation).ok()?;
-    (!entity.contains::<Suspended>()).then_some(entity)
-}
-
-pub(super) fn advance(world: &mut World, turn: Turn, reveal_first: bool) -> Option<()> {
-    let mut entity = listening(world, turn)?;
-    entity
-        .get::<CurrentLine>()
-        .filter(|line| line.turn == turn)?;
-    if let Some(mut reveal) = entity.get_mut::<Reveal>()
-        && reveal_first
-        && reveal.show_more()
-    {
-        return Some(());
+fn listening(world: &mut World, turn: Turn) -> Result<EntityWorldMut<'_>, Ignored> {
+    match world.get_entity_mut(turn.conversation) {
+        Ok(entity) if entity.contains::<Suspended>() => Err(Ignored::Suspended),
+        Ok(entity) => Ok(entity),
+        Err(_) => Err(Ignored::Over),
     }
-    reading::leave_line(world, turn.conversation);
-    let mut entity = listening(world, turn)?;
-    entity.get_mut::<Playing>()?.runner.as_mut()?.advance();
-    entity.remove::<CurrentLine>();
-    Some(())
 }
 
-pub(super) fn choose(world: &mut World, turn: Turn, index: usize) -> Option<()> {
+pub(super) fn advance(world: &mut World, turn: Turn, is_press: bool) -> Result<(), Ignored> {
+    let entity = listening(world, turn)?;
+    let line = entity.get::<CurrentLine>();
+    line.filter(|line| line.turn == turn)
+        .ok_or(Ignored::Stale)?;
+    let conversation = turn.conversation;
+    if is_press {
+        let mut press = LinePressed {
+            conversation,
+            is_taken: false,
+        };
+        world.trigger_ref(&mut press);
+        if press.is_taken {
+            return Ok(());
+        }
+    }
+    world.trigger(LeavingLine(conversation));
+    world.flush();
+    // The game may have ended it, on hearing one of the line's events.
     let mut entity = listening(world, turn)?;
-    let choices = entity.get::<CurrentChoices>().filter(|c| c.turn == turn)?;
-    let choice = choices.options.get(index).cloned();
-    let mut playing = entity.get_mut::<Playing>()?;
-    if let Err(error) = playing.runner.as_mut()?.choose(index) {
+    let mut playing = entity.get_mut::<Playing>().ok_or(Ignored::Over)?;
+    playing.runner.as_mut().ok_or(Ignored::Over)?.advance();
+    entity.remove::<CurrentLine>();
+    Ok(())
+}
+
+pub(super) fn choose(world: &mut World, turn: Turn, index: usize) -> Result<(), Ignored> {
+    let mut entity = listening(world, turn)?;
+    let choices = entity.get::<CurrentChoices>().filter(|c| c.turn == turn);
+    let choice = choices.ok_or(Ignored::Stale)?.options.get(index).cloned();
+    let mut playing = entity.get_mut::<Playing>().ok_or(Ignored::Over)?;
+    if let Err(error) = playing.runner.as_mut().ok_or(Ignored::Over)?.choose(index) {
         warn!("a choice was ignored: {error}");
-        return None;
+        return Err(Ignored::Unavailable);
     }
     playing.last_line = None;
     entity.remove::<CurrentChoices>();
-    let choice = choice?;
+    let choice = choice.ok_or(Ignored::Unavailable)?;
+    debug!("{} took the option `{}`", turn.conversation, choice.id());
     notify(world, turn.conversation, |talk, participants| ChoiceMade {
         conversation: turn.conversation,
         talk,
@@ -201,7 +235,7 @@ pub(super) fn choose(world: &mut World, turn: Turn, index: usize) -> Option<()> 
         index,
         choice,
     });
-    Some(())
+    Ok(())
 }
 
 /// Shows whatever the runner stands at, after an edit, a loaded save or a change of language.
@@ -228,9 +262,8 @@ pub(super) fn show_standing(world: &mut World, entity: Entity) {
 }
 
 /// Moves every conversation on to the story as it was just edited.
-pub(crate) fn follow_edit(world: &mut World) {
-    let roster = world.get_resource::<Roster>();
-    for entity in roster.map(|r| r.playing.clone()).unwrap_or_default() {
+pub(super) fn follow_edit(world: &mut World) {
+    for entity in world.resource::<Roster>().playing.clone() {
         let rebind = with_runner(world, entity, |runner, state, game| {
             runner.rebind(state, game)
         });

@@ -3,11 +3,11 @@
 mod paused;
 
 pub use paused::PausedConversation;
-pub(super) use paused::{take_up, take_up_for};
+pub(super) use paused::{find_paused, resume_paused};
 
 use super::{
-    Background, Conversation, ConversationInterrupted, ConversationSettings, EndReason, Playing,
-    Roster, Waiting, cast::distance, notify,
+    Background, Conversation, ConversationInterrupted, ConversationSettings, EndReason,
+    InterruptionCause, Playing, Roster, Waiting, cast::distance, notify,
 };
 use crate::actor::PlayerActor;
 use bevy::prelude::*;
@@ -15,20 +15,6 @@ use greenroom_story::bark::Interruption;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(paused::plugin);
-}
-
-/// What interrupted a conversation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum InterruptionCause {
-    /// A participant, or the player who was overhearing it, moved away.
-    WalkedOff,
-    /// The player began to talk to one of its participants, or to anyone while walking and talking.
-    ButtedIn,
-    /// A participant had something more urgent to bark.
-    Urgency,
-    /// The game asked, with [`InterruptConversation`](super::InterruptConversation).
-    Asked,
 }
 
 /// The policy of the talk that a conversation stands in, if it has one.
@@ -46,6 +32,7 @@ pub(super) fn interrupt(world: &mut World, conversation: Entity, cause: Interrup
         Some(Interruption::Resume(bridge)) => paused::pause(world, conversation, bridge),
         _ => None,
     };
+    debug!("{conversation} is interrupted ({cause:?}); paused as {paused:?}");
     notify(world, conversation, |talk, participants| {
         ConversationInterrupted {
             conversation,

@@ -2,9 +2,11 @@
 
 use super::ConversationEnded;
 use crate::{
-    actor::Talkable,
+    actor::{
+        Talkable,
+        nearby::{Nearby, Rota},
+    },
     conversation::bindings::with_functions,
-    frame::nearby::{Nearby, Rota},
     save::StoryRestored,
     story::{Facts, StoryChanged},
 };
@@ -81,27 +83,32 @@ pub(super) fn follow(world: &mut World) {
     due.extend(world.resource::<Nearby<Talkable>>().iter());
     let revision = world.resource::<Facts>().state.revision();
     for entity in due.drain(..) {
-        refresh(world, entity, revision);
+        if let Some(talk) = outdated_talk(world, entity, revision) {
+            refresh(world, entity, revision, talk);
+        }
     }
     let watched = world.resource_mut::<Watched>().into_inner();
     due.append(&mut watched.due);
     watched.due = due;
 }
 
-fn refresh(world: &mut World, entity: Entity, revision: u64) -> Option<()> {
+/// The talk to ask about, unless the answer is known or nothing is offered.
+fn outdated_talk(world: &World, entity: Entity, revision: u64) -> Option<TalkName> {
     let known = &world.get::<News>(entity)?.basis;
     let offered = &world.get::<Talkable>(entity)?.talk;
     // The name is shared, so that asking again allocates nothing.
-    let talk = match known {
-        Some((known, talk)) if **talk == **offered && *known == revision => return None,
-        Some((_, talk)) if **talk == **offered => talk.clone(),
-        _ => offered.as_str().into(),
-    };
-    let any = has_news(world, &talk);
-    let mut news = world.get_mut::<News>(entity)?;
-    news.bypass_change_detection().basis = Some((revision, talk));
-    if news.any != any {
-        news.any = any;
+    match known {
+        Some((known, talk)) if **talk == **offered => (*known != revision).then(|| talk.clone()),
+        _ => Some(offered.as_str().into()),
     }
-    Some(())
+}
+
+fn refresh(world: &mut World, entity: Entity, revision: u64, talk: TalkName) {
+    let any = has_news(world, &talk);
+    if let Some(mut news) = world.get_mut::<News>(entity) {
+        news.bypass_change_detection().basis = Some((revision, talk));
+        if news.any != any {
+            news.any = any;
+        }
+    }
 }

@@ -1,6 +1,10 @@
 //! Ending conversations whose actors have gone.
 
-use super::{Conversation, ConversationSettings, EndReason, Roster, cast::distance};
+use super::{
+    Conversation, ConversationSettings, EndReason, Roster,
+    cast::{distance, remeasure},
+    hooks::OffLeash,
+};
 use crate::actor::is_present;
 use bevy::prelude::*;
 
@@ -27,13 +31,14 @@ fn absence(world: &World, entity: Entity) -> Option<EndReason> {
     // Distances are between participants, so a talk on a moving ship goes on.
     let first = participants.first()?.entity;
     let leash = world.resource::<ConversationSettings>().leash;
-    let is_free = |actor| {
-        world
-            .get::<crate::acting::movement::InSequence>(actor)
-            .is_none()
-    };
+    let is_leashed = |actor| world.get::<OffLeash>(actor).is_none();
     let others = participants.iter();
-    let mut others = others.filter(|other| is_free(first) && is_free(other.entity));
+    let mut others = others.filter(|other| is_leashed(first) && is_leashed(other.entity));
     let left = others.any(|other| distance(world, first, other.entity) > other.distance + leash);
     left.then_some(EndReason::ActorLeft)
+}
+
+pub(super) fn restart_leash(back: On<Remove, OffLeash>, mut commands: Commands) {
+    let actor = back.entity;
+    commands.queue(move |world: &mut World| remeasure(world, actor));
 }

@@ -1,6 +1,9 @@
 //! What a game can ask of conversations. Requests are triggered, and acted on in order.
 
-use super::{EndReason, Origin, Suspended, Turn, Waiting, cast, flow};
+use super::{
+    EndReason, Origin, Suspended, Turn, Waiting, cast,
+    flow::{self, Ignored},
+};
 use bevy::prelude::*;
 use greenroom_story::{LineId, TalkName};
 
@@ -206,6 +209,7 @@ impl InterruptConversation {
     }
 }
 
+#[derive(Debug)]
 enum Request {
     Interrupt(InterruptConversation),
     Advance(AdvanceLine),
@@ -233,35 +237,43 @@ fn wait_for_start(mut start: On<StartConversation>, mut commands: Commands) {
 
 pub(super) fn apply(world: &mut World) {
     for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
-        let target = |named: Option<Entity>| named.or_else(|| super::with_player(world));
-        match request {
-            Request::Advance(advance) => {
-                flow::advance(world, advance.turn, advance.reveal_first);
-            }
-            Request::Choose(choose) => {
-                flow::choose(world, choose.turn, choose.index);
-            }
-            Request::Suspend(SuspendConversation(named)) => {
-                if let Some(Ok(mut entity)) = target(named).map(|e| world.get_entity_mut(e)) {
-                    entity.insert(Suspended);
-                }
-            }
-            Request::Resume(ResumeConversation(named)) => {
-                if let Some(Ok(mut entity)) = target(named).map(|e| world.get_entity_mut(e)) {
-                    entity.remove::<Suspended>();
-                }
-            }
-            Request::Dismiss(dismiss) => cast::dismiss(world, dismiss.conversation, dismiss.actor),
-            Request::Interrupt(InterruptConversation(named)) => {
-                if let Some(entity) = target(named) {
-                    super::interruption::interrupt(world, entity, super::InterruptionCause::Asked);
-                }
-            }
-            Request::End(end) => {
-                if let Some(entity) = target(end.conversation) {
-                    super::end(world, entity, end.reason.unwrap_or(EndReason::Cancelled));
-                }
-            }
+        match carry_out(world, &request) {
+            Ok(()) => debug!("carried out {request:?}"),
+            Err(why) => debug!("ignored {request:?}: {why}"),
         }
     }
+}
+
+fn carry_out(world: &mut World, request: &Request) -> Result<(), Ignored> {
+    let target = |named: Option<Entity>| {
+        let entity = named.or_else(|| super::with_player(world));
+        let alive = entity.filter(|&entity| world.get_entity(entity).is_ok());
+        alive.ok_or(Ignored::Over)
+    };
+    match request {
+        Request::Advance(advance) => flow::advance(world, advance.turn, advance.reveal_first)?,
+        Request::Choose(choose) => flow::choose(world, choose.turn, choose.index)?,
+        Request::Suspend(SuspendConversation(named)) => {
+            let entity = target(*named)?;
+            world.entity_mut(entity).insert(Suspended);
+        }
+        Request::Resume(ResumeConversation(named)) => {
+            let entity = target(*named)?;
+            world.entity_mut(entity).remove::<Suspended>();
+        }
+        Request::Dismiss(dismiss) => {
+            let entity = target(Some(dismiss.conversation))?;
+            cast::dismiss(world, entity, dismiss.actor);
+        }
+        Request::Interrupt(InterruptConversation(named)) => {
+            let entity = target(*named)?;
+            super::interruption::interrupt(world, entity, super::InterruptionCause::Asked);
+        }
+        Request::End(end) => {
+            let entity = target(end.conversation)?;
+            let reason = end.reason.clone().unwrap_or(EndReason::Cancelled);
+            super::end(world, entity, reason);
+        }
+    }
+    Ok(())
 }

@@ -120,7 +120,9 @@ impl SpokenLine {
 }
 
 /// On a conversation while it waits at a line.
-#[derive(Component, Debug, Clone, Deref)]
+#[derive(Component, Reflect, Debug, Clone, Deref)]
+#[reflect(opaque, Debug)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct CurrentLine {
     /// What [`AdvanceLine`](super::AdvanceLine) names.
@@ -131,7 +133,9 @@ pub struct CurrentLine {
 }
 
 /// On a conversation while it waits for a choice.
-#[derive(Component, Debug, Clone)]
+#[derive(Component, Reflect, Debug, Clone)]
+#[reflect(opaque, Debug)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct CurrentChoices {
     /// What [`ChooseOption`](super::ChooseOption) names.

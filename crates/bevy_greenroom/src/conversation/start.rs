@@ -1,107 +1,18 @@
 //! From a request to a conversation.
 
 use super::{
-    Background, Conversation, ConversationSettings, ConversationStarted, Participants,
-    PlayerConversation, Playing, RefusalReason, Roster, StartRefused, cast, despawn, flow,
-    interruption, notify,
+    Background, Conversation, ConversationSettings, ConversationStarted, Origin, Participants,
+    PlayerConversation, Playing, RefusalReason, Roster, Waiting, cast, despawn, flow, interruption,
+    notify,
 };
 use crate::{
     actor::PlayerActor,
     conversation::bindings::with_functions,
     hold::{Hold, hold},
-    reading::FiredEvents,
     story::{ActiveStory, Facts, StoryStatus, log_report},
 };
-use bevy::{
-    ecs::{lifecycle::HookContext, world::DeferredWorld},
-    prelude::*,
-};
-use greenroom_story::{LineId, Runner, SavedRunner, TalkName};
-
-/// A conversation that was asked for and has not begun.
-#[derive(Component, Clone)]
-#[component(on_add = join_roster, on_discard = leave_roster)]
-pub(crate) struct Waiting {
-    pub(crate) talk: TalkName,
-    pub(crate) origin: Origin,
-    pub(crate) actors: Vec<Entity>,
-    pub(crate) with_player: bool,
-    pub(crate) background: Background,
-    /// The talk that leads back into an interrupted conversation.
-    pub(super) bridge: Option<TalkName>,
-    pub(crate) fired: FiredEvents,
-    pub(crate) may_queue: bool,
-    /// Set while a loaded save waits for the game to spawn its actors.
-    pub(crate) on_hold: bool,
-    queued: bool,
-    /// What to announce when this component goes; nothing once the conversation begins.
-    refusal: Option<RefusalReason>,
-}
-
-#[derive(Clone)]
-pub(crate) enum Origin {
-    Fresh,
-    Line(LineId),
-    Saved(Box<SavedRunner>),
-}
-
-impl Waiting {
-    pub(crate) fn new(talk: TalkName, origin: Origin) -> Self {
-        Self {
-            talk,
-            origin,
-            actors: Vec::new(),
-            with_player: true,
-            background: Background::Apart,
-            bridge: None,
-            fired: default(),
-            may_queue: false,
-            on_hold: false,
-            queued: false,
-            refusal: Some(RefusalReason::Withdrawn),
-        }
-    }
-
-    pub(crate) fn bundle(self) -> impl Bundle {
-        (Name::new(format!("Conversation {}", self.talk)), self)
-    }
-
-    /// Lets a restored conversation begin, with these actors.
-    pub(crate) fn release(&mut self, actors: Vec<Entity>) {
-        self.actors = actors;
-        (self.on_hold, self.queued) = (false, true);
-    }
-
-    /// Whether it belongs to the game in progress, rather than having been asked for just now.
-    pub(crate) fn is_queued(&self) -> bool {
-        self.queued || self.on_hold
-    }
-}
-
-fn join_roster(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    world.resource_mut::<Roster>().waiting.push(entity);
-}
-
-fn leave_roster(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let mut roster = world.resource_mut::<Roster>();
-    roster.waiting.retain(|&waiting| waiting != entity);
-    let Some(waiting) = world.get::<Waiting>(entity) else {
-        return;
-    };
-    let Some(reason) = waiting.refusal.clone() else {
-        return;
-    };
-    let refused = StartRefused {
-        conversation: entity,
-        talk: waiting.talk.clone(),
-        participants: Participants::of(&world, waiting.actors.iter().copied()),
-        reason,
-    };
-    world.commands().queue(move |world: &mut World| {
-        world.write_message(refused.clone());
-        world.trigger(refused);
-    });
-}
+use bevy::prelude::*;
+use greenroom_story::Runner;
 
 pub(super) fn admit_waiting(
     world: &mut World,
@@ -114,7 +25,7 @@ pub(super) fn admit_waiting(
         let Some(waiting) = world.get::<Waiting>(entity).filter(|w| !w.on_hold).cloned() else {
             continue;
         };
-        let paused = interruption::take_up_for(world, &waiting);
+        let paused = interruption::find_paused(world, &waiting);
         let (paused, waiting) = paused.map_or((None, waiting), |(it, from)| (Some(it), from));
         let has_player = waiting.with_player || waiting.background == Background::Walking;
         let player = players.iter(world).next().filter(|_| has_player);
@@ -129,7 +40,7 @@ pub(super) fn admit_waiting(
                 paused.inspect(|&paused| despawn(world, paused));
                 begin(world, entity, &waiting, runner, participants);
             }
-            Err(reason) => turn_down(world, entity, reason),
+            Err(reason) => refuse_or_queue(world, entity, reason),
         }
     }
 }
@@ -174,7 +85,7 @@ fn prepare(
     Ok((runner.ok_or_else(unknown)?, participants))
 }
 
-fn turn_down(world: &mut World, entity: Entity, reason: RefusalReason) {
+fn refuse_or_queue(world: &mut World, entity: Entity, reason: RefusalReason) {
     let Some(mut waiting) = world.get_mut::<Waiting>(entity) else {
         return;
     };
@@ -183,7 +94,9 @@ fn turn_down(world: &mut World, entity: Entity, reason: RefusalReason) {
         RefusalReason::PlayerBusy | RefusalReason::ActorBusy(_)
     );
     if busy && waiting.may_queue {
-        waiting.queued = true;
+        if !std::mem::replace(&mut waiting.queued, true) {
+            debug!("`{}` ({entity}) is queued: {reason}", waiting.talk);
+        }
         return;
     }
     if !busy {
@@ -223,7 +136,9 @@ fn begin(
         participants,
         end: None,
     };
-    scope.insert((conversation, Playing::new(runner), waiting.fired.clone()));
+    let playing = Playing::new(runner, waiting.commands.clone());
+    scope.insert((conversation, playing, waiting.fired.clone()));
+    debug!("`{}` ({entity}) began", waiting.talk);
 
     let restored = matches!(waiting.origin, Origin::Saved(_));
     notify(world, entity, |talk, participants| ConversationStarted {

@@ -1,7 +1,9 @@
 //! Set pieces that the flow or the game cues.
 
+mod awaiting;
 mod casting;
 mod commands;
+mod files;
 mod notices;
 mod picture;
 mod play;
@@ -9,6 +11,7 @@ mod requests;
 mod save;
 mod shot;
 mod skip;
+mod stepper;
 mod walk;
 
 pub use notices::{SequenceEnd, SequenceEnded, SequenceEventReached, SequenceStarted};
@@ -18,13 +21,14 @@ pub use requests::{
 };
 
 use crate::{
-    audio::sound::Cueing, conversation::Suspended, film::camera::Overruling,
-    frame::sets::GreenroomSystems, hold::Held,
+    conversation::Suspended,
+    film::camera::Overruling,
+    frame::sets::{Cueing, GreenroomSystems},
+    hold::Held,
+    story::add_story_files,
 };
 use bevy::prelude::*;
-use greenroom_import::SourceFile;
-use greenroom_sequence::{InputPolicy, Playhead, Sequence, Sequences};
-use greenroom_story::{Diagnostics, Story};
+use greenroom_sequence::{InputPolicy, Playhead, Sequence};
 use std::{sync::Arc, time::Duration};
 
 /// Plays the story's sequences, and gives it the commands that cue them.
@@ -34,9 +38,10 @@ pub struct SequencePlugin;
 
 impl Plugin for SequencePlugin {
     fn build(&self, app: &mut App) {
+        add_story_files::<greenroom_sequence::Sequences>(app);
         app.init_resource::<SequenceSettings>()
             .init_resource::<SequencePicture>()
-            .init_resource::<Bill>()
+            .init_resource::<SequenceOrder>()
             .add_plugins((
                 notices::plugin,
                 requests::plugin,
@@ -45,6 +50,7 @@ impl Plugin for SequencePlugin {
             ))
             .add_observer(casting::give_back)
             .add_observer(play::follow_story)
+            .add_observer(shot::look_around)
             .add_systems(
                 PreUpdate,
                 (
@@ -55,8 +61,7 @@ impl Plugin for SequencePlugin {
                     picture::compose,
                 )
                     .chain()
-                    .in_set(Cueing::Sequences)
-                    .in_set(GreenroomSystems::Perform),
+                    .in_set(Cueing::Sequences),
             )
             .add_systems(
                 PostUpdate,
@@ -68,7 +73,8 @@ impl Plugin for SequencePlugin {
 }
 
 /// How sequences deal with a world that is not as they assume.
-#[derive(Resource, Debug, Clone)]
+#[derive(Resource, Reflect, Debug, Clone)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct SequenceSettings {
     /// How long to wait for a missing actor, for the player to get out of the way, or for a walker
@@ -95,6 +101,7 @@ impl Default for SequenceSettings {
 pub struct PlayingSequence {
     playhead: Playhead,
     cast: Vec<(String, Entity)>,
+    anchor: Option<Entity>,
 }
 
 impl PlayingSequence {
@@ -115,7 +122,7 @@ impl PlayingSequence {
     }
 }
 
-/// Run condition: the player may turn the game's camera. It holds while input is free, and during
+/// RunState condition: the player may turn the game's camera. It holds while input is free, and during
 /// a sequence whose policy is `LookAround`.
 pub fn looking_is_free(
     held: Res<Held>,
@@ -147,7 +154,7 @@ impl Cued {
 
 /// Sequences in the order in which they were cued, so that every run plays them in that order.
 #[derive(Resource, Default)]
-struct Bill(Vec<Entity>);
+struct SequenceOrder(Vec<Entity>);
 
 fn end(world: &mut World, scope: Entity, reason: SequenceEnd) {
     if let Some(mut cued) = world.get_mut::<Cued>(scope) {
@@ -157,25 +164,7 @@ fn end(world: &mut World, scope: Entity, reason: SequenceEnd) {
 }
 
 fn end_all(world: &mut World, reason: SequenceEnd) {
-    for scope in world.resource::<Bill>().0.clone() {
+    for scope in world.resource::<SequenceOrder>().0.clone() {
         end(world, scope, reason);
-    }
-}
-
-/// Checks a story's sequences against it, adding to its `findings`.
-pub(crate) fn compile(
-    story: &Story,
-    files: &[SourceFile],
-    mut findings: Diagnostics,
-) -> Result<(Arc<Sequences>, Diagnostics), Diagnostics> {
-    match Sequences::compile(story, files.iter().map(|file| (&*file.path, &*file.text))) {
-        Ok((sequences, warnings)) => {
-            findings.extend(warnings);
-            Ok((Arc::new(sequences), findings))
-        }
-        Err(errors) => {
-            findings.extend(errors);
-            Err(findings)
-        }
     }
 }

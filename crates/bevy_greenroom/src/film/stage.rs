@@ -20,11 +20,9 @@ pub use style::{CustomStyle, StageStyle};
 
 use crate::{
     acting::Posing,
+    actor::nearby::{self, Tracked, Tracking},
     film::camera::Shooting,
-    frame::{
-        nearby::{self, Tracked, Tracking},
-        sets::GreenroomSystems,
-    },
+    frame::sets::GreenroomSystems,
 };
 use bevy::{math::Affine3A, prelude::*};
 use greenroom_framing::ShotChooser;

@@ -43,14 +43,31 @@ pub enum GreenroomSystems {
     CameraPose,
 }
 
+/// The parts of [`GreenroomSystems::Perform`]. What each starts is heard in the same frame.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Cueing {
+    Barks,
+    Sequences,
+    Speech,
+    Performers,
+    Mix,
+    Play,
+}
+
 pub(crate) fn plugin(app: &mut App) {
-    use GreenroomSystems::*;
+    use {Cueing::*, GreenroomSystems::*};
     app.configure_sets(First, Restore)
         .configure_sets(
             PreUpdate,
             (Load, Hear, Sense, Input, Flow, Perform, Holds, Move)
                 .chain()
                 .after(InputSystems),
+        )
+        .configure_sets(
+            PreUpdate,
+            (Barks, Sequences, Speech, Performers, Mix, Play)
+                .chain()
+                .in_set(Perform),
         )
         .configure_sets(Update, Present)
         .configure_sets(

@@ -24,7 +24,6 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(note_line)
         .add_observer(note_choice)
         .add_observer(note_roll)
-        .add_observer(note_voice)
         .add_observer(|changed: On<StoryChanged>, mut backlog: ResMut<Backlog>| {
             if *changed == StoryChanged::Reset {
                 backlog.entries.clear();
@@ -62,6 +61,13 @@ impl Backlog {
     /// The entries, oldest first.
     pub fn entries(&self) -> impl DoubleEndedIterator<Item = &BacklogEntry> + ExactSizeIterator {
         self.entries.iter()
+    }
+
+    /// Gives the latest entry a clip to replay.
+    pub(crate) fn note_voice(&mut self, clip: LineId) {
+        if let Some(last) = self.entries.back_mut() {
+            last.voice = Some(clip);
+        }
     }
 
     fn push(&mut self, line: SavedLine, kind: BacklogKind) {
@@ -149,17 +155,5 @@ fn note_roll(rolled: On<CheckRolled>, players: Players, mut backlog: ResMut<Back
             true => BacklogKind::Passed,
             false => BacklogKind::Failed,
         };
-    }
-}
-
-fn note_voice(
-    voiced: On<crate::audio::voice::VoiceStarted>,
-    players: Players,
-    mut backlog: ResMut<Backlog>,
-) {
-    if players.contains(voiced.conversation)
-        && let Some(last) = backlog.entries.back_mut()
-    {
-        last.voice = Some(voiced.line.clone());
     }
 }

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 
 /// A panel that opens over the conversation.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub enum Panel {
     /// The [`Backlog`](crate::Backlog).
@@ -19,7 +20,8 @@ pub enum Panel {
 pub struct TogglePanel(pub Panel);
 
 /// Marks the entity of an open panel. While there is one, buttons send [`Navigate`].
-#[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 pub struct OpenPanel(pub Panel);
 
 /// Request: move about in the [`OpenPanel`].

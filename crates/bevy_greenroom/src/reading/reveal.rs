@@ -2,13 +2,16 @@
 
 use super::ReadingSettings;
 use crate::{
-    conversation::{CurrentLine, LineEventReached, Suspended, Turn, notify},
+    conversation::{
+        CurrentLine, LineEventReached, Suspended, Turn,
+        hooks::{FiredEvents, FiredInLine, LeavingLine, LinePressed},
+        notify,
+    },
     frame::frame_time::frame_length,
     story::Facts,
 };
 use bevy::prelude::*;
-use greenroom_story::{LineId, LineText, MarkupSpan, Value};
-use serde::{Deserialize, Serialize};
+use greenroom_story::{LineText, MarkupSpan, Value};
 use std::ops::Range;
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -17,11 +20,23 @@ const USUAL_PAUSE: f32 = 0.5;
 const LONGEST_PAUSE: f32 = 60.0;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(begin).add_observer(
-        |gone: On<Remove, CurrentLine>, mut commands: Commands| {
-            commands.entity(gone.entity).try_remove::<Reveal>();
-        },
-    );
+    app.add_observer(begin)
+        .add_observer(|gone: On<Remove, CurrentLine>, mut commands: Commands| {
+            commands
+                .entity(gone.entity)
+                .try_remove::<(Reveal, FiredInLine)>();
+        })
+        .add_observer(
+            |mut press: On<LinePressed>, mut lines: Query<&mut Reveal>| {
+                if let Ok(mut reveal) = lines.get_mut(press.conversation) {
+                    press.event_mut().is_taken |= reveal.show_more();
+                }
+            },
+        )
+        .add_observer(|leaving: On<LeavingLine>, mut commands: Commands| {
+            let LeavingLine(conversation) = *leaving;
+            commands.queue(move |world: &mut World| leave_line(world, conversation));
+        });
 }
 
 /// The typewriter, beside a conversation's [`CurrentLine`]: which page of the line is up, and how
@@ -41,7 +56,6 @@ pub struct Reveal {
     pub(super) lingered: f32,
     /// The events still to fire, last first.
     pending: Vec<MarkupSpan>,
-    fired: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -79,7 +93,7 @@ impl Reveal {
     }
 
     /// Completes the page, or else turns it. False if the line has nothing more to show.
-    pub(crate) fn show_more(&mut self) -> bool {
+    fn show_more(&mut self) -> bool {
         if self.is_complete() {
             return false;
         }
@@ -106,7 +120,7 @@ impl Reveal {
         self.typed = self.count_before(self.page().end);
     }
 
-    fn new(turn: Turn, line: &LineText, settings: &ReadingSettings, fired: Vec<String>) -> Self {
+    fn new(turn: Turn, line: &LineText, settings: &ReadingSettings, fired: &[String]) -> Self {
         let graphemes = line.text().grapheme_indices(true);
         let graphemes = graphemes.map(|(at, text)| Grapheme {
             end: at + text.len(),
@@ -123,8 +137,7 @@ impl Reveal {
             is_instant: settings.clamped().typing_speed.is_none(),
             age: 0.0,
             lingered: 0.0,
-            pending: unfired(line, &fired),
-            fired,
+            pending: unfired(line, fired),
         };
         line.spans().iter().for_each(|span| reveal.obey(span));
         reveal
@@ -174,9 +187,9 @@ impl Reveal {
         }
     }
 
-    fn next_event(&mut self, up_to: usize) -> Option<MarkupSpan> {
+    fn next_event(&mut self, up_to: usize, fired: &mut FiredInLine) -> Option<MarkupSpan> {
         let event = self.pending.pop_if(|event| event.range().start <= up_to)?;
-        self.fired.extend(event_name(&event));
+        fired.0.extend(event_name(&event));
         Some(event)
     }
 }
@@ -203,63 +216,42 @@ fn unfired(line: &LineText, fired: &[String]) -> Vec<MarkupSpan> {
     events
 }
 
-/// On a conversation that goes on from a save or an interruption: the events that had fired in
-/// the lines that it is going to show again.
-#[derive(Component, Serialize, Deserialize, Debug, Clone, Default)]
-pub(crate) struct FiredEvents(Vec<(LineId, Vec<String>)>);
-
-impl FiredEvents {
-    /// What a conversation must not fire again if it is stopped now and taken up later.
-    pub(crate) fn of(world: &World, conversation: Entity) -> Self {
-        let mut all = world.get::<Self>(conversation).cloned().unwrap_or_default();
-        let shown = world.get::<CurrentLine>(conversation);
-        if let Some((line, reveal)) = shown.zip(world.get::<Reveal>(conversation))
-            && !reveal.fired.is_empty()
-        {
-            all.0.push((line.id().clone(), reveal.fired.clone()));
-        }
-        all
-    }
-
-    fn take(&mut self, line: &LineId) -> Option<Vec<String>> {
-        let index = self.0.iter().position(|(id, _)| id == line)?;
-        Some(self.0.swap_remove(index).1)
-    }
-}
-
 fn begin(
     shown: On<Insert, CurrentLine>,
     mut commands: Commands,
-    mut lines: Query<(&CurrentLine, Option<&Reveal>, Option<&mut FiredEvents>)>,
+    mut lines: Query<(&CurrentLine, Option<&mut FiredEvents>)>,
+    reveals: Query<(&Reveal, &FiredInLine)>,
     settings: Res<ReadingSettings>,
 ) {
-    let Ok((line, before, earlier)) = lines.get_mut(shown.entity) else {
+    let Ok((line, earlier)) = lines.get_mut(shown.entity) else {
         return;
     };
     // A line that was edited or translated is not typed again.
-    let before = before.filter(|before| before.turn == line.turn);
-    let mut fired = before.map(|it| it.fired.clone()).unwrap_or_default();
+    let before = (reveals.get(shown.entity).ok()).filter(|(it, _)| it.turn == line.turn);
+    let mut fired = before.map(|(_, it)| it.0.clone()).unwrap_or_default();
     fired.extend(
         earlier
             .and_then(|mut it| it.take(line.id()))
             .unwrap_or_default(),
     );
-    let mut reveal = Reveal::new(line.turn, line.marked_up(), &settings, fired);
-    before.inspect(|before| reveal.catch_up(before));
+    let mut reveal = Reveal::new(line.turn, line.marked_up(), &settings, &fired);
+    before.inspect(|(before, _)| reveal.catch_up(before));
     if reveal.is_instant {
         reveal.complete_page();
     }
-    commands.entity(shown.entity).try_insert(reveal);
+    commands
+        .entity(shown.entity)
+        .try_insert((reveal, FiredInLine(fired)));
 }
 
 pub(super) fn type_out(
     mut commands: Commands,
-    mut lines: Query<(Entity, &mut Reveal), Without<Suspended>>,
+    mut lines: Query<(Entity, &mut Reveal, &mut FiredInLine), Without<Suspended>>,
     settings: Res<ReadingSettings>,
     time: Res<Time<Real>>,
 ) {
     let speed = settings.clamped().typing_speed;
-    for (conversation, mut reveal) in &mut lines {
+    for (conversation, mut reveal, mut fired) in &mut lines {
         reveal.bypass_change_detection().is_instant = speed.is_none();
         match speed {
             _ if reveal.is_page_complete() => {}
@@ -267,30 +259,36 @@ pub(super) fn type_out(
             None => reveal.complete_page(),
         }
         let shown = reveal.shown();
-        while let Some(event) = reveal.bypass_change_detection().next_event(shown) {
+        while let Some(event) = reveal
+            .bypass_change_detection()
+            .next_event(shown, &mut fired)
+        {
             commands.queue(move |world: &mut World| fire(world, conversation, event));
         }
     }
 }
 
 /// Fires the events of a line that is being left, however much of it was shown.
-pub(crate) fn leave_line(world: &mut World, conversation: Entity) -> Option<()> {
-    let mut reveal = world.get_mut::<Reveal>(conversation)?;
-    let mut events = Vec::from_iter(std::iter::from_fn(|| reveal.next_event(usize::MAX)));
-    let (line, reveal) = world
-        .entity(conversation)
-        .components::<(&CurrentLine, &Reveal)>();
-    let story = world.resource::<Facts>().state.story();
+fn leave_line(world: &mut World, conversation: Entity) {
+    let story = world.resource::<Facts>().state.story().clone();
+    let Ok(mut scope) = world.get_entity_mut(conversation) else {
+        return;
+    };
+    let parts = scope.get_components_mut::<(&CurrentLine, &mut Reveal, &mut FiredInLine)>();
+    let Ok((line, mut reveal, mut fired)) = parts else {
+        return debug!("{conversation} leaves a line that was never typed");
+    };
+    let rest = std::iter::from_fn(|| reveal.next_event(usize::MAX, &mut fired));
+    let mut events = Vec::from_iter(rest);
     // What the game is told must not hang on a translator having kept the markup.
     if line.marked_up().locale() != story.base_locale() {
         let original = story.text(line.source(), story.base_locale());
-        events.extend(unfired(&original, &reveal.fired).into_iter().rev());
+        events.extend(unfired(&original, &fired.0).into_iter().rev());
     }
     super::skip::note_read(world, conversation);
     for event in events {
         fire(world, conversation, event);
     }
-    Some(())
 }
 
 fn fire(world: &mut World, conversation: Entity, markup: MarkupSpan) {

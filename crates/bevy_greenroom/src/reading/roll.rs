@@ -2,7 +2,7 @@
 
 use super::ReadingSettings;
 use crate::{
-    conversation::{CheckRolled, PlayerConversation, Suspended, notify},
+    conversation::{CheckRolled, PlayerConversation, Suspended, hooks::RollReached, notify},
     frame::frame_time::frame_length,
     story::Facts,
 };
@@ -17,7 +17,15 @@ const DEAD_WINDOW: f32 = 0.25;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|_: On<AcceptRoll>, rolls: Answerable| answer(rolls, Answer::Accept))
-        .add_observer(|_: On<Reroll>, rolls: Answerable| answer(rolls, Answer::Reroll));
+        .add_observer(|_: On<Reroll>, rolls: Answerable| answer(rolls, Answer::Reroll))
+        .add_observer(|reached: On<RollReached>, mut commands: Commands| {
+            let RollReached {
+                conversation,
+                task,
+                roll,
+            } = reached.clone();
+            commands.queue(move |world: &mut World| show_roll(world, conversation, task, roll));
+        });
 }
 
 /// On a conversation between the choice of a skill check and what follows from it.
@@ -71,7 +79,7 @@ fn answer(mut rolls: Answerable, answer: Answer) {
 }
 
 /// Shows `roll` until it is accepted, and then despawns `task`.
-pub(crate) fn show_roll(world: &mut World, conversation: Entity, task: Entity, roll: Roll) {
+fn show_roll(world: &mut World, conversation: Entity, task: Entity, roll: Roll) {
     let shown = CurrentRoll {
         rerolls_left: world.resource::<Facts>().state.rerolls_left(&roll),
         roll: roll.clone(),

@@ -21,7 +21,8 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Beside a conversation's [`CurrentChoices`]: the option that a press would take, and the time
 /// that is left.
-#[derive(Component, Debug, Clone, Default)]
+#[derive(Component, Reflect, Debug, Clone, Default)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct Selection {
     /// An index into [`CurrentChoices::options`]. Nothing is highlighted at first, so that the
@@ -33,6 +34,7 @@ pub struct Selection {
     age: f32,
     /// The fraction of the time to answer that has gone, while a timer runs.
     spent: Option<f32>,
+    #[reflect(ignore)]
     options: Vec<LineId>,
 }
 

@@ -8,7 +8,8 @@ use std::ops::RangeInclusive;
 ///
 /// A field that a stored copy lacks takes its default, and a value out of range acts as the nearest
 /// one within it.
-#[derive(Resource, Serialize, Deserialize, Debug, Clone, PartialEq)]
+#[derive(Resource, Serialize, Deserialize, Reflect, Debug, Clone, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[serde(default)]
 #[non_exhaustive]
 pub struct ReadingSettings {

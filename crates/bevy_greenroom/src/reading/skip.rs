@@ -37,7 +37,8 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// On the player's conversation while it skips, a line a frame. It stops at choices and rolls.
-#[derive(Component, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub enum Skipping {
     /// It also stops at the first line that is not among the [`ReadLines`].
@@ -90,10 +91,12 @@ impl ReadLines {
 struct Summaries(Vec<String>);
 
 /// Takes note of the line that a conversation is leaving.
-pub(super) fn note_read(world: &mut World, conversation: Entity) -> Option<()> {
+pub(super) fn note_read(world: &mut World, conversation: Entity) {
     let mut scope = world.entity_mut(conversation);
-    scope.get::<PlayerConversation>()?;
-    let line = scope.get::<CurrentLine>()?;
+    // Only what the player is shown counts as read.
+    let Ok((line, _)) = scope.get_components::<(&CurrentLine, &PlayerConversation)>() else {
+        return;
+    };
     let (id, summary) = (line.id().clone(), line.note("summary"));
     if let Some(summary) = summary {
         let mut summaries = scope.take::<Summaries>().unwrap_or_default();
@@ -106,7 +109,6 @@ pub(super) fn note_read(world: &mut World, conversation: Entity) -> Option<()> {
     if !scope.contains::<Skipping>() {
         world.resource_mut::<ReadLines>().0.insert(id);
     }
-    Some(())
 }
 
 type Flowing = (With<PlayerConversation>, Without<CurrentChoices>);

@@ -1,6 +1,10 @@
 //! A story as an asset.
 
-use super::drafts::Drafts;
+use super::{
+    ActiveStory,
+    drafts::Drafts,
+    files::{Checked, Compiled, FileKind, FileKinds},
+};
 use bevy::{
     asset::{AssetLoader, AssetPath, AsyncReadExt, LoadContext, io::Reader},
     prelude::*,
@@ -20,6 +24,7 @@ pub(super) fn plugin(app: &mut App) {
     let declarations = app.world_mut().get_resource_or_init::<Declarations>();
     let loader = StoryAssetLoader {
         declarations: declarations.clone(),
+        kinds: app.world_mut().get_resource_or_init::<FileKinds>().clone(),
         drafts: app.world().resource::<Drafts>().clone(),
         server: app.world().resource::<AssetServer>().clone(),
     };
@@ -53,38 +58,36 @@ impl StoryAsset {
 /// A story that has no errors.
 #[derive(Clone)]
 pub(crate) struct Playable {
-    pub(crate) story: Arc<Story>,
-    pub(crate) seed: u64,
-    #[cfg(feature = "schedule")]
-    pub(crate) schedules: Arc<greenroom_schedule::Schedules>,
-    #[cfg(feature = "schedule")]
-    pub(crate) schedule_paths: Arc<[String]>,
-    #[cfg(feature = "sequence")]
-    pub(crate) sequences: Arc<greenroom_sequence::Sequences>,
+    pub(super) story: Arc<Story>,
+    pub(super) seed: u64,
+    /// One for each kind of file that a feature has registered.
+    #[cfg_attr(
+        not(any(feature = "schedule", feature = "sequence")),
+        expect(dead_code)
+    )]
+    pub(super) compiled: Vec<Compiled>,
 }
 
 impl Playable {
-    /// Checks the story's other files against it. Gives the warnings too, or else every finding.
-    fn new(loaded: Loaded) -> Result<(Self, Diagnostics), Diagnostics> {
-        let story = Arc::new(loaded.story);
-        let warnings = loaded.warnings;
-        #[cfg(feature = "schedule")]
-        let (schedules, warnings) =
-            crate::town::schedule::compile(&story, &loaded.schedules, warnings)?;
-        #[cfg(feature = "sequence")]
-        let (sequences, warnings) =
-            crate::film::sequence::compile(&story, &loaded.sequences, warnings)?;
-        let playable = Self {
-            story,
-            seed: loaded.seed.unwrap_or_default(),
-            #[cfg(feature = "schedule")]
-            schedules,
-            #[cfg(feature = "schedule")]
-            schedule_paths: loaded.schedules.into_iter().map(|file| file.path).collect(),
-            #[cfg(feature = "sequence")]
-            sequences,
-        };
-        Ok((playable, warnings))
+    /// Checks the story's other files against it.
+    fn new(mut loaded: Loaded, kinds: &[FileKind]) -> Checked<Self> {
+        let files = Vec::from_iter(kinds.iter().map(|kind| (kind.take)(&mut loaded)));
+        let (story, mut findings) = (Arc::new(loaded.story), loaded.warnings);
+        let mut compiled = Vec::new();
+        for (kind, files) in kinds.iter().zip(files) {
+            let made;
+            (made, findings) = (kind.compile)(&story, &files, findings)?;
+            compiled.push(made);
+        }
+        let seed = loaded.seed.unwrap_or_default();
+        Ok((
+            Self {
+                story,
+                seed,
+                compiled,
+            },
+            findings,
+        ))
     }
 }
 
@@ -119,6 +122,7 @@ impl Declarations {
 #[derive(TypePath)]
 struct StoryAssetLoader {
     declarations: Declarations,
+    kinds: FileKinds,
     drafts: Drafts,
     server: AssetServer,
 }
@@ -163,7 +167,8 @@ impl AssetLoader for StoryAssetLoader {
                 }
             }
         }
-        let (playable, diagnostics) = match loader.finish().and_then(Playable::new) {
+        let compile = |loaded| Playable::new(loaded, &self.kinds.all());
+        let (playable, diagnostics) = match loader.finish().and_then(compile) {
             Ok((playable, warnings)) => (Some(playable), warnings),
             Err(diagnostics) => (None, diagnostics),
         };
@@ -202,4 +207,20 @@ impl StoryAssetLoader {
 
 fn with_slashes(path: &Path) -> String {
     path.to_string_lossy().replace('\\', "/")
+}
+
+/// Readings may finish out of order, so it asks again whenever the latest to finish is stale.
+pub(super) fn reload_for_drafts(
+    (active, drafts): (Res<ActiveStory>, Res<Drafts>),
+    (assets, server): (Res<Assets<StoryAsset>>, Res<AssetServer>),
+    mut asked: Local<Option<(u64, u64)>>,
+) {
+    let read = (active.handle.as_ref()).and_then(|handle| assets.get(handle)?.drafts);
+    let Some((read, path)) = read.zip(active.path()) else {
+        return;
+    };
+    let wanted = drafts.revision();
+    if asked.replace((read, wanted)) != Some((read, wanted)) && read < wanted {
+        server.reload(path.clone());
+    }
 }

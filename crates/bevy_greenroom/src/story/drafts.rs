@@ -1,6 +1,5 @@
 //! Playing edits to a story's files before they are saved.
 
-use super::{ActiveStory, StoryAsset};
 use bevy::{platform::collections::HashMap, prelude::*};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -63,23 +62,7 @@ impl Drafts {
         self.lock().clone()
     }
 
-    pub(super) fn is_newer_than(&self, revision: u64) -> bool {
-        self.lock().revision > revision
-    }
-}
-
-/// Readings may finish out of order, so it asks again whenever the latest to finish is stale.
-pub(super) fn reload(
-    (active, drafts): (Res<ActiveStory>, Res<Drafts>),
-    (assets, server): (Res<Assets<StoryAsset>>, Res<AssetServer>),
-    mut asked: Local<Option<(u64, u64)>>,
-) {
-    let read = (active.handle.as_ref()).and_then(|handle| assets.get(handle)?.drafts);
-    let Some((read, path)) = read.zip(active.path()) else {
-        return;
-    };
-    let wanted = drafts.lock().revision;
-    if asked.replace((read, wanted)) != Some((read, wanted)) && read < wanted {
-        server.reload(path.clone());
+    pub(super) fn revision(&self) -> u64 {
+        self.lock().revision
     }
 }

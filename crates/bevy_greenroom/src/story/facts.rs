@@ -1,6 +1,6 @@
 //! The world state that the story and the game share.
 
-use super::{announce, asset::Playable};
+use super::{announce_later, asset::Playable};
 use crate::frame::sets::GreenroomSystems;
 use bevy::prelude::*;
 use greenroom_story::{FactError, FactName, Report, Save, StoryState, Value};
@@ -105,11 +105,9 @@ pub struct FactChanged {
     pub value: Value,
 }
 
-fn announce_changes(world: &mut World) {
-    let mut facts = world.resource_mut::<Facts>();
-    let changes = facts.bypass_change_detection().state.take_changes();
-    for (name, value) in changes {
-        announce(world, FactChanged { name, value });
+fn announce_changes(mut commands: Commands, mut facts: ResMut<Facts>) {
+    for (name, value) in facts.bypass_change_detection().state.take_changes() {
+        announce_later(&mut commands, FactChanged { name, value });
     }
 }
 

@@ -1,8 +1,15 @@
 //! Putting a test game together.
 
 use super::{TestGame, transcript};
-use crate::*;
+use crate::{
+    actor::{Actor, PlayerActor, Talkable},
+    audio::sound::SoundOutput,
+    hold::StoryCamera,
+    plugins::GreenroomPlugins,
+    story::ActiveStory,
+};
 use bevy::{
+    app::PluginGroupBuilder,
     asset::{
         AssetMetaCheck,
         io::{
@@ -42,6 +49,7 @@ pub struct TestGameBuilder {
     has_cast: bool,
     waits_for_story: bool,
     set_ups: Vec<SetUp>,
+    disabled: Vec<fn(PluginGroupBuilder) -> PluginGroupBuilder>,
 }
 
 impl TestGameBuilder {
@@ -55,6 +63,7 @@ impl TestGameBuilder {
             has_cast: true,
             waits_for_story: true,
             set_ups: Vec::new(),
+            disabled: Vec::new(),
         }
     }
 
@@ -80,7 +89,7 @@ impl TestGameBuilder {
     #[cfg(feature = "stage")]
     pub fn staged(self) -> Self {
         self.with(|app| {
-            let stage = (Name::new("Stage"), Stage::default());
+            let stage = (Name::new("Stage"), crate::film::stage::Stage::default());
             app.world_mut().spawn(stage);
         })
     }
@@ -109,6 +118,12 @@ impl TestGameBuilder {
         self.without_cast()
     }
 
+    /// Disables one of the [`GreenroomPlugins`], as a game that replaces it would.
+    pub fn without_plugin<P: Plugin>(mut self) -> Self {
+        self.disabled.push(PluginGroupBuilder::disable::<P>);
+        self
+    }
+
     /// Adds the game's own plugins, systems and commands.
     pub fn with(mut self, set_up: impl FnOnce(&mut App) + 'static) -> Self {
         self.set_ups.push(Box::new(set_up));
@@ -119,9 +134,14 @@ impl TestGameBuilder {
     pub fn build(self) -> TestGame {
         let story = self.story.expect("a test game needs a script or a file");
         let mut app = headless(self.files.clone(), self.folder, self.window);
+        let plugins = GreenroomPlugins::new(story.clone()).build();
+        let plugins = self
+            .disabled
+            .iter()
+            .fold(plugins, |all, disable| disable(all));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(self.frame))
             .insert_resource(SoundOutput::Offline)
-            .add_plugins((GreenroomPlugins::new(story.clone()), transcript::plugin));
+            .add_plugins((plugins, transcript::plugin));
         for set_up in self.set_ups {
             set_up(&mut app);
         }

@@ -1,7 +1,15 @@
 //! A record of the notices that a test game has sent.
 
-use crate::*;
+use crate::{
+    conversation::{
+        ActionReached, ChoiceMade, ChoicesOffered, ConversationEnded, ConversationStarted,
+        EndReason, LineChanged, RefusalReason, StartRefused,
+    },
+    save::StorySaved,
+    story::StoryChanged,
+};
 use bevy::prelude::*;
+use greenroom_story::Save;
 
 #[derive(Resource, Default)]
 pub(super) struct Transcript {

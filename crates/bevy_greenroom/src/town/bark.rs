@@ -10,7 +10,7 @@ pub use notices::{BarkEnded, BarkQueued, BarkRefused, BarkStarted};
 pub use saying::Barking;
 
 use crate::{
-    actor::Actor, audio::sound::Cueing, frame::sets::GreenroomSystems, save::SaveAppExt,
+    actor::Actor, audio::sound::end_unplayed_sounds, frame::sets::Cueing, save::SaveAppExt,
     story::StoryChanged,
 };
 use bevy::prelude::*;
@@ -27,6 +27,7 @@ pub struct BarkPlugin;
 
 impl Plugin for BarkPlugin {
     fn build(&self, app: &mut App) {
+        end_unplayed_sounds(app);
         app.init_resource::<Barks>()
             .init_resource::<BarkSettings>()
             .add_plugins((notices::plugin, greeting::plugin))
@@ -48,10 +49,9 @@ impl Plugin for BarkPlugin {
             )
             .add_systems(
                 PreUpdate,
-                (greeting::greet, saying::go_on, arbitration::arbitrate)
+                (greeting::greet, saying::follow, arbitration::arbitrate)
                     .chain()
-                    .in_set(GreenroomSystems::Perform)
-                    .before(Cueing::Sequences),
+                    .in_set(Cueing::Barks),
             );
     }
 }
@@ -90,7 +90,9 @@ impl PlayBark {
 }
 
 /// The cooldowns, the cap on voices and how far speech carries.
-#[derive(Resource, Debug, Clone, Default, Deref, DerefMut)]
+#[derive(Resource, Reflect, Debug, Clone, Default, Deref, DerefMut)]
+#[reflect(opaque, Debug)]
+#[type_path = "bevy_greenroom"]
 pub struct BarkSettings(Settings);
 
 /// The arbiter that decides who says what.

@@ -3,25 +3,25 @@
 mod area;
 mod cast;
 mod clock;
+mod files;
 mod notices;
 mod questions;
+mod scheduled;
+mod simulation;
 mod steering;
 mod town;
 mod waypoints;
 
 pub use area::Area;
-pub use cast::{ScheduleAppExt, Scheduled, SpawnCall};
+pub use cast::{ScheduleAppExt, SpawnCall};
 pub use clock::WorldClock;
 pub use notices::{ActivityChanged, ActorArrived, ActorDeparted, AreaEntered, AreaLeft};
 pub use questions::Whereabouts;
+pub use scheduled::Scheduled;
 pub use waypoints::{SaveWaypoints, WaypointMarker, WaypointsSaved};
 
-use crate::frame::sets::GreenroomSystems;
+use crate::{frame::sets::GreenroomSystems, story::add_story_files};
 use bevy::prelude::*;
-use greenroom_import::SourceFile;
-use greenroom_schedule::Schedules;
-use greenroom_story::{Diagnostics, Story};
-use std::sync::Arc;
 
 /// Runs the [`WorldClock`], and spawns, moves and despawns everyone who has a schedule.
 #[derive(Debug, Default)]
@@ -30,6 +30,7 @@ pub struct SchedulePlugin;
 
 impl Plugin for SchedulePlugin {
     fn build(&self, app: &mut App) {
+        add_story_files::<files::ScheduleFiles>(app);
         app.add_plugins((
             area::plugin,
             clock::plugin,
@@ -82,19 +83,4 @@ pub enum ScheduleSystems {
     Settle,
     /// After holds are known: lets the time pass, sends the notices and writes [`MoveIntent`](crate::MoveIntent).
     Advance,
-}
-
-/// Checks a story's schedule files, and adds what is found to the story's own `findings`.
-pub(crate) fn compile(
-    story: &Arc<Story>,
-    files: &[SourceFile],
-    mut findings: Diagnostics,
-) -> Result<(Arc<Schedules>, Diagnostics), Diagnostics> {
-    match Schedules::compile(story, files.iter().map(|file| (&*file.path, &*file.text))) {
-        Ok(schedules) => {
-            findings.extend(schedules.warnings().clone());
-            Ok((Arc::new(schedules), findings))
-        }
-        Err(errors) => Err(errors.into_iter().chain(findings).collect()),
-    }
 }

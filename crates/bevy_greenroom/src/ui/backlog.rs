@@ -2,11 +2,10 @@
 
 use super::{
     access,
-    controls::{Control, Highlight},
+    controls::{Control, Highlight, PanelRow},
     icons,
     look::{Look, Weight},
     page::Page,
-    panel::PanelRow,
 };
 use crate::reading::{Backlog, BacklogEntry, BacklogKind, Navigate};
 use accesskit::Role;

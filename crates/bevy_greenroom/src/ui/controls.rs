@@ -1,6 +1,6 @@
 //! Everything that can be clicked or touched.
 
-use super::{look::Look, panel::PanelCursor};
+use super::look::Look;
 use crate::{
     actor::TalkToNearest,
     conversation::{CurrentChoices, PlayerConversation},
@@ -107,7 +107,7 @@ pub(super) fn activate(
     mut commands: Commands,
     mut menus: Query<Choosing, With<PlayerConversation>>,
     skips: Query<&Skipping>,
-    mut cursors: Query<&mut PanelCursor>,
+
     mut settings: ResMut<ReadingSettings>,
 ) {
     match activate.0 {
@@ -134,11 +134,8 @@ pub(super) fn activate(
             commands.trigger(crate::film::sequence::SkipSequence::of(sequence))
         }
         Control::Toggle(panel) => commands.trigger(TogglePanel(panel)),
-        Control::Row(row, step) => {
-            cursors.iter_mut().for_each(|mut cursor| cursor.row = row);
-            commands.trigger(step);
-        }
-        Control::Backdrop => {}
+        // The panel answers for its own rows.
+        Control::Row(..) | Control::Backdrop => {}
     }
 }
 
@@ -167,3 +164,7 @@ pub(super) fn show_highlight(
         };
     }
 }
+
+/// A row of the open panel.
+#[derive(Component)]
+pub(super) struct PanelRow(pub usize);

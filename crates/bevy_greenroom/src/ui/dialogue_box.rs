@@ -4,7 +4,7 @@ use super::{
     access, icons,
     look::Look,
     name_plate, options,
-    page::{ContinueSign, Page},
+    page::{ContinueSign, Page, prompt_page},
     roll, toolbar, wheel,
 };
 use crate::{
@@ -228,15 +228,6 @@ fn spawn_words(panel: &mut ChildSpawnerCommands, look: &Look, line: &SpokenLine,
         }
         page.spawn(row, look, (Name::new("Line"), words));
     });
-}
-
-/// The last page of the line that led to some choices.
-pub(super) fn prompt_page<'a>(look: &Look, prompt: &'a SpokenLine) -> Page<'a> {
-    let last = look.settings.pages(prompt.marked_up()).pop();
-    Page {
-        bytes: last.unwrap_or_default(),
-        ..Page::whole(prompt.marked_up(), 1.0, look.theme.text)
-    }
 }
 
 fn spawn_choices(panel: &mut ChildSpawnerCommands, look: &Look, choices: &CurrentChoices) {

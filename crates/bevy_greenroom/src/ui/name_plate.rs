@@ -4,7 +4,7 @@ use super::{
     icons,
     look::{Look, Weight},
 };
-use crate::{actor::eye_position, conversation::SpokenLine, hold::StoryCamera};
+use crate::{actor::Poses, conversation::SpokenLine, hold::StoryCamera};
 use bevy::prelude::*;
 
 /// How far the plate stands above the panel, and the portrait's side, in text sizes.
@@ -70,29 +70,22 @@ pub(super) fn portrait(look: &Look, line: &SpokenLine) -> Option<impl Bundle + u
 }
 
 pub(super) fn point_at_speaker(
-    world: &World,
-    mut commands: Commands,
-    arrows: Query<(Entity, &SpeakerArrow, &Node, &UiTransform)>,
+    poses: Poses,
+    mut arrows: Query<(&SpeakerArrow, &mut Node, &mut UiTransform)>,
     cameras: Query<(&Camera, &GlobalTransform), With<StoryCamera>>,
 ) {
-    for (entity, arrow, node, transform) in &arrows {
+    for (arrow, mut node, mut transform) in &mut arrows {
         let seen_by = cameras.iter().find(|(camera, _)| camera.is_active);
-        let eyes = eye_position(world, arrow.0);
+        let eyes = poses.eye_position(arrow.0);
         let bearing = seen_by
             .zip(eyes)
             .and_then(|(view, eyes)| bearing(view, eyes));
         let display = bearing.map_or(Display::None, |_| Display::Flex);
         if node.display != display {
-            let node = Node {
-                display,
-                ..node.clone()
-            };
-            commands.entity(entity).try_insert(node);
+            node.display = display;
         }
         if let Some(rotation) = bearing.filter(|&bearing| bearing != transform.rotation) {
-            commands
-                .entity(entity)
-                .try_insert(UiTransform::from_rotation(rotation));
+            transform.rotation = rotation;
         }
     }
 }

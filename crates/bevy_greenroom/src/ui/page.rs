@@ -4,7 +4,10 @@
 //! So no word moves as it appears, and Arabic letters have their joined forms from the start.
 
 use super::look::{Look, Weight};
-use crate::{conversation::PlayerConversation, reading::Reveal};
+use crate::{
+    conversation::{PlayerConversation, SpokenLine},
+    reading::Reveal,
+};
 use bevy::{
     prelude::*,
     text::{LineHeight, TextLayoutInfo},
@@ -220,5 +223,14 @@ pub(super) fn place_ruby(
             (node.left, node.top, node.width) = place;
             *visibility = Visibility::Inherited;
         }
+    }
+}
+
+/// The last page of the line that led to some choices.
+pub(super) fn prompt_page<'a>(look: &Look, prompt: &'a SpokenLine) -> Page<'a> {
+    let last = look.settings.pages(prompt.marked_up()).pop();
+    Page {
+        bytes: last.unwrap_or_default(),
+        ..Page::whole(prompt.marked_up(), 1.0, look.theme.text)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{
     access, backlog,
-    controls::{Control, Highlight},
+    controls::{Activate, Control, Highlight, PanelRow},
     icons,
     look::{Look, Weight},
     scroll, settings,
@@ -19,22 +19,19 @@ use bevy::{ecs::system::SystemParam, prelude::*};
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(toggle)
         .add_observer(close)
-        .add_observer(navigate);
+        .add_observer(navigate)
+        .add_observer(press_row);
 }
 
 #[derive(Component)]
 pub(super) struct PanelCursor {
-    pub row: usize,
+    row: usize,
     /// The conversation to resume. One that the game had suspended is left to the game.
     suspended: Option<Entity>,
 }
 
 #[derive(Component)]
 pub(super) struct Sheet;
-
-/// A row of the open panel.
-#[derive(Component)]
-pub(super) struct PanelRow(pub usize);
 
 type Running = (With<PlayerConversation>, Without<Suspended>);
 
@@ -76,6 +73,13 @@ fn toggle(
             commands.spawn(hold(scope, Hold::Input));
             commands.spawn(hold(scope, Hold::Cursor));
         }
+    }
+}
+
+fn press_row(pressed: On<Activate>, mut commands: Commands, mut cursors: Query<&mut PanelCursor>) {
+    if let Control::Row(row, step) = pressed.0 {
+        cursors.iter_mut().for_each(|mut cursor| cursor.row = row);
+        commands.trigger(step);
     }
 }
 

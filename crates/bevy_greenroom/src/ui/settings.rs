@@ -2,10 +2,9 @@
 
 use super::{
     access,
-    controls::{Control, Highlight},
+    controls::{Control, Highlight, PanelRow},
     icons,
     look::{Look, Weight},
-    panel::PanelRow,
 };
 use crate::{
     audio::{sound::SoundSettings, voice::VoiceSettings},

@@ -7,7 +7,8 @@ use bevy::prelude::*;
 const MOST_SHOWN: usize = 4;
 
 /// Whether a story's errors are drawn over the game. It is on in debug builds.
-#[derive(Resource, Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Resource, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
+#[type_path = "bevy_greenroom"]
 pub struct ShowStoryErrors(pub bool);
 
 impl Default for ShowStoryErrors {

@@ -233,7 +233,7 @@ impl LoadTheme {
 #[derive(Resource, Default)]
 pub(super) struct ThemeInUse(Option<Handle<file::ThemeAsset>>);
 
-pub(super) fn take_up(
+pub(super) fn adopt_loaded(
     mut events: MessageReader<AssetEvent<file::ThemeAsset>>,
     used: Res<ThemeInUse>,
     assets: Res<Assets<file::ThemeAsset>>,

@@ -3,11 +3,10 @@
 use super::{
     OptionLayout, access,
     controls::{Control, Highlight},
-    dialogue_box::prompt_page,
     icons::{self, Stroke},
     look::{Look, Weight},
     name_plate, options,
-    page::Page,
+    page::{Page, prompt_page},
 };
 use crate::{
     conversation::{CurrentChoices, PlayerConversation},

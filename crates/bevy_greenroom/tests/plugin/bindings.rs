@@ -1,6 +1,7 @@
 //! The game's own commands and functions.
 
 use crate::support::*;
+use bevy_greenroom::{ArgumentContext, script::ValueType};
 
 #[derive(Resource, Default)]
 struct Basket(Vec<(String, u32)>);
@@ -147,4 +148,47 @@ fn a_fork_talks_over_a_blocking_command_and_joins_it() {
     game.world_mut().despawn(task);
     game.step();
     assert_eq!(game.line().as_deref(), Some("Done."));
+}
+
+/// Something that is in the basket, by its place there.
+struct Slot(usize);
+
+impl bevy_greenroom::Argument for Slot {
+    const TYPE: Option<ValueType> = Some(ValueType::Text);
+
+    fn from_value(value: &Value, context: &ArgumentContext) -> Result<Self, String> {
+        let mut items = context.world().resource::<Basket>().0.iter();
+        let place = items.position(|(item, _)| *item == value.to_string());
+        place
+            .map(Self)
+            .ok_or_else(|| format!("should be in the basket, but `{value}` is not"))
+    }
+}
+
+#[test]
+fn a_game_s_own_type_is_an_argument_like_any_other() {
+    let set_up = |app: &mut App| {
+        app.insert_resource(Basket(vec![("bread".into(), 2), ("bun".into(), 5)]))
+            .add_story_function("count", |In(slot): In<Slot>, basket: Res<Basket>| {
+                basket.0[slot.0].1
+            })
+            .add_story_command(
+                "eat",
+                |In(call): In<CommandCall<Option<Slot>>>, mut basket: ResMut<Basket>| {
+                    basket.0[call.args.map_or(0, |slot| slot.0)].1 -= 1;
+                },
+            );
+    };
+    let script = "<<eat bun>>\n<<eat>>\n{count(\"bread\")} and {count(\"bun\")}.\n<<eat cake>>";
+    let mut game = TestGame::builder().script(script).with(set_up).build();
+    game.request(StartConversation::new("Start"));
+    assert_eq!(game.line().as_deref(), Some("1 and 4."));
+
+    game.advance();
+    let why = "`eat cake`: argument 1 should be in the basket, but `cake` is not";
+    assert_eq!(game.ended(), [EndReason::Failed(why.into())]);
+
+    game.edit_script("{count(3)}");
+    let found = game.world().resource::<ActiveStory>().diagnostics();
+    assert!(found.iter().any(|it| it.is_error()), "{found}");
 }

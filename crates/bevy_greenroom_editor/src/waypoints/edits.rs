@@ -10,7 +10,7 @@ pub(super) fn within(area: &GlobalTransform, pose: &Transform) -> (Vec3, f32) {
     let to_area = area.affine().inverse();
     let back = to_area.transform_vector3(*pose.back());
     let position = to_area.transform_point3(pose.translation);
-    let facing = back.x.atan2(back.z).to_degrees().round();
+    let facing = bevy_greenroom::yaw(back).to_degrees().round();
     ((position * 100.0).round() / 100.0, facing)
 }
 

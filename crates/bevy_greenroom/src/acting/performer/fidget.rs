@@ -16,15 +16,15 @@ const FIDGET_STREAM: u64 = 0x0066_6964_6765_7473;
 const SHORTEST_PAUSE: f32 = 0.1;
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Diary>().add_observer(
-        |on: On<Add, Performer>, mut diary: ResMut<Diary>| {
-            diary.new.push(on.entity);
+    app.init_resource::<FidgetQueue>().add_observer(
+        |on: On<Add, Performer>, mut queue: ResMut<FidgetQueue>| {
+            queue.new.push(on.entity);
         },
     );
 }
 
 #[derive(Resource, Default)]
-struct Diary {
+pub(super) struct FidgetQueue {
     new: Vec<Entity>,
     /// In game time, soonest first.
     due: BinaryHeap<Reverse<(Duration, Entity)>>,
@@ -34,7 +34,7 @@ struct Diary {
 
 /// A performer's own random stream, which no other performer's coming or going disturbs.
 #[derive(Component)]
-struct Dice(Pcg32);
+pub(super) struct Dice(Pcg32);
 
 impl Dice {
     fn fraction(&mut self) -> f32 {
@@ -42,77 +42,79 @@ impl Dice {
     }
 }
 
-pub(super) fn fidget(world: &mut World) {
+type Fidgeter = (
+    &'static Performer,
+    Option<&'static mut Dice>,
+    (Option<&'static Actor>, Option<&'static Name>),
+    (Has<Performing>, Has<ActorHeld>, Has<Disabled>),
+);
+
+pub(super) fn fidget(
+    mut commands: Commands,
+    mut queue: ResMut<FidgetQueue>,
+    mut performers: Query<Fidgeter>,
+    (active, facts): (Res<ActiveStory>, Res<Facts>),
+    time: Res<Time<Virtual>>,
+) {
     // The seed is the story's.
-    if world.resource::<ActiveStory>().status() == StoryStatus::Loading {
+    if active.status() == StoryStatus::Loading {
         return;
     }
-    let now = world.resource::<Time<Virtual>>().elapsed();
-    for performer in std::mem::take(&mut world.resource_mut::<Diary>().new) {
-        enrol(world, performer, now);
-    }
-    while let Some(&Reverse((time, performer))) = world.resource::<Diary>().due.peek()
-        && time <= now
-    {
-        world.resource_mut::<Diary>().due.pop();
-        if let Some(step) = choose(world, performer) {
-            let fidget = Performance::new(performer, step).caused_by(Cause::Fidget);
-            world.spawn((Name::new("Fidget"), fidget));
+    let now = time.elapsed();
+    for entity in std::mem::take(&mut queue.new) {
+        if let Ok((performer, _, (actor, name), _)) = performers.get(entity) {
+            let actor = actor.map(|actor| actor.name.as_str());
+            let name = actor.or(name.map(Name::as_str)).unwrap_or_default();
+            let mut dice = queue.dice_for(name, facts.seed());
+            queue.add(entity, performer, &mut dice, now);
+            commands.entity(entity).try_insert(dice);
         }
-        book(
-            world,
-            performer,
-            time.max(now.saturating_sub(Duration::from_secs(1))),
-        );
     }
-}
-
-fn enrol(world: &mut World, performer: Entity, now: Duration) -> Option<()> {
-    let entity = world.get_entity(performer).ok()?;
-    let actor = entity.get::<Actor>().map(|actor| actor.name.as_str());
-    let name = actor.or(entity.get::<Name>().map(Name::as_str));
-    let name = name.unwrap_or_default().to_owned();
-    let fold = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-    let stream = name.bytes().fold(FIDGET_STREAM, fold);
-    let mut diary = world.resource_mut::<Diary>();
-    let namesakes = diary.namesakes.entry(name).or_default();
-    *namesakes += 1;
-    let twin = namesakes.wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    let seed = world.resource::<Facts>().seed() ^ stream.rotate_left(32) ^ twin;
-    world
-        .entity_mut(performer)
-        .insert(Dice(Pcg32::new(seed, stream)));
-    book(world, performer, now)
-}
-
-fn book(world: &mut World, performer: Entity, from: Duration) -> Option<()> {
-    let pause = world.get::<Performer>(performer)?.fidget_pause.clone();
-    let seconds = pause
-        .start
-        .lerp(pause.end, world.get_mut::<Dice>(performer)?.fraction());
-    let time = from.checked_add(Duration::try_from_secs_f32(seconds.max(SHORTEST_PAUSE)).ok()?)?;
-    world
-        .resource_mut::<Diary>()
-        .due
-        .push(Reverse((time, performer)));
-    Some(())
-}
-
-fn choose(world: &mut World, performer: Entity) -> Option<String> {
-    let fraction = world.get_mut::<Dice>(performer)?.fraction();
-    let entity = world.entity(performer);
-    if entity.contains::<Performing>()
-        || entity.contains::<ActorHeld>()
-        || entity.contains::<Disabled>()
+    while let Some(&Reverse((due, entity))) = queue.due.peek()
+        && due <= now
     {
-        return None;
+        queue.due.pop();
+        let Ok((performer, Some(mut dice), _, busy)) = performers.get_mut(entity) else {
+            continue;
+        };
+        let chosen = choose(performer, dice.fraction());
+        if let (Some(step), (false, false, false)) = (chosen, busy) {
+            let fidget = Performance::new(entity, step).caused_by(Cause::Fidget);
+            commands.spawn((Name::new("Fidget"), fidget));
+        }
+        let from = due.max(now.saturating_sub(Duration::from_secs(1)));
+        queue.add(entity, performer, &mut dice, from);
     }
-    let fidgets = entity.get::<Performer>()?.fidgets.iter();
-    let mut fidgets = fidgets.filter(|fidget| fidget.weight > 0.0);
+}
+
+impl FidgetQueue {
+    fn dice_for(&mut self, name: &str, seed: u64) -> Dice {
+        let fold = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
+        let stream = name.bytes().fold(FIDGET_STREAM, fold);
+        let namesakes = self.namesakes.entry(name.to_owned()).or_default();
+        *namesakes += 1;
+        let twin = namesakes.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        Dice(Pcg32::new(seed ^ stream.rotate_left(32) ^ twin, stream))
+    }
+
+    /// Gives a performer its next turn, one pause after `from`.
+    fn add(&mut self, entity: Entity, performer: &Performer, dice: &mut Dice, from: Duration) {
+        let pause = &performer.fidget_pause;
+        let seconds = pause.start.lerp(pause.end, dice.fraction());
+        let pause = Duration::try_from_secs_f32(seconds.max(SHORTEST_PAUSE)).ok();
+        match pause.and_then(|pause| from.checked_add(pause)) {
+            Some(due) => self.due.push(Reverse((due, entity))),
+            None => debug!("{entity} fidgets no more: its pause has no end"),
+        }
+    }
+}
+
+fn choose(performer: &Performer, fraction: f32) -> Option<&str> {
+    let mut fidgets = performer.fidgets.iter().filter(|it| it.weight > 0.0);
     let mut left = fraction * fidgets.clone().map(|fidget| fidget.weight).sum::<f32>();
     let chosen = fidgets.find(|fidget| {
         left -= fidget.weight;
         left < 0.0
     });
-    Some(chosen?.step.clone())
+    Some(&chosen?.step)
 }

@@ -1,6 +1,6 @@
 //! Rhubarb Lip Sync's mouth cues, as TSV or JSON.
 
-use crate::audio::voice::Viseme;
+use crate::audio::viseme::Viseme;
 use greenroom_story::{Diagnostic, decode_source};
 use serde::Deserialize;
 

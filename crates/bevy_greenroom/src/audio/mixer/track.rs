@@ -1,10 +1,7 @@
 //! One sound in the mixer.
 
-use super::{
-    clip::{Audio, Samples},
-    output::Mixer,
-};
-use crate::audio::sound::{SoundMix, SoundOutput, SoundProgress, StorySound};
+use super::clip::{Audio, Samples};
+use crate::audio::sound::{SoundMix, SoundProgress, StorySound};
 use bevy::prelude::*;
 use kira::{
     Decibels, Panning, PlaybackRate, Tween,
@@ -12,6 +9,7 @@ use kira::{
         PlaybackState, Region,
         static_sound::{StaticSoundData, StaticSoundHandle},
     },
+    track::MainTrackHandle,
 };
 use std::{sync::Arc, time::Duration};
 
@@ -62,14 +60,12 @@ fn decibels(gain: f32) -> Decibels {
 
 impl Track {
     pub(super) fn start(
-        mixer: &mut Mixer,
-        output: SoundOutput,
+        main: &mut MainTrackHandle,
         audio: &Arc<Audio>,
         sound: &StorySound,
         mix: &SoundMix,
     ) -> Result<Self, String> {
         let speed = if sound.speed > 0.0 { sound.speed } else { 1.0 };
-        let main = mixer.open(output);
         macro_rules! play {
             ($data:expr) => {{
                 let data = $data

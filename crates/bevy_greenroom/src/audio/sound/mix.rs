@@ -2,12 +2,9 @@
 
 use super::{SoundProgress, SoundSettings, SoundSource, StorySound};
 use crate::{
-    actor::{ancestors, drawn_body, position},
-    conversation::Suspended,
-    frame::frame_time::frame_length,
-    hold::StoryCamera,
+    actor::Poses, conversation::Suspensions, frame::frame_time::frame_length, hold::StoryCamera,
 };
-use bevy::prelude::*;
+use bevy::{ecs::entity::Entities, prelude::*};
 
 /// Nothing is ever in one ear alone.
 const WIDEST_PAN: f32 = 0.8;
@@ -25,7 +22,8 @@ const DUCK_HOLD: f32 = 0.5;
 pub struct SoundListener;
 
 /// Beside a [`StorySound`]: how it should sound this frame.
-#[derive(Component, Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Component, Reflect, Debug, Clone, Copy, Default, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct SoundMix {
     /// Its amplitude, with the settings and its distance counted.
@@ -38,7 +36,8 @@ pub struct SoundMix {
 }
 
 /// What the game multiplies its music's volume by, so that lines can be heard over it.
-#[derive(Resource, Debug, Clone, Copy, PartialEq)]
+#[derive(Resource, Reflect, Debug, Clone, Copy, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct MusicDucking {
     /// 1, or on its way to [`SoundSettings::ducked_music`] while a line with no position plays.
@@ -51,63 +50,53 @@ impl Default for MusicDucking {
     }
 }
 
-/// Whether an entity or any above it is [`Suspended`].
-pub(crate) fn is_suspended(world: &World, entity: Entity) -> bool {
-    let mut chain = std::iter::once(entity).chain(ancestors(world, entity));
-    chain.any(|link| world.get::<Suspended>(link).is_some())
-}
-
 /// A volume from a settings file or a scene, made safe to play.
 fn fraction(volume: f32) -> f32 {
     if volume > 0.0 { volume.min(1.0) } else { 0.0 }
 }
 
 pub(super) fn mix(
-    world: &mut World,
-    sounds: &mut QueryState<Entity, With<StorySound>>,
-    listeners: &mut QueryState<&GlobalTransform, With<SoundListener>>,
-    cameras: &mut QueryState<&GlobalTransform, With<StoryCamera>>,
+    mut sounds: Query<(Entity, &StorySound, &mut SoundMix)>,
+    listeners: Query<&GlobalTransform, With<SoundListener>>,
+    cameras: Query<&GlobalTransform, With<StoryCamera>>,
+    (poses, entities): (Poses, &Entities),
+    suspensions: Suspensions,
+    settings: Res<SoundSettings>,
 ) {
     // The camera's `GlobalTransform` is the picture's, even while a stage has it.
-    let listener = listeners.iter(world).next().copied();
-    let listener = listener.or_else(|| cameras.iter(world).next().copied());
-    for entity in Vec::from_iter(sounds.iter(world)) {
-        if let Some(mix) = mix_of(world, entity, listener.as_ref())
-            && let Some(mut current) = world.get_mut::<SoundMix>(entity)
-        {
-            current.set_if_neq(mix);
-        }
+    let listener = listeners.iter().chain(cameras).next();
+    for (entity, sound, mut mix) in &mut sounds {
+        let (nearness, pan) = match sound.emitter.zip(listener) {
+            None => (1.0, 0.0),
+            Some((emitter, _)) if !entities.contains_spawned(emitter) => (0.0, 0.0),
+            Some((emitter, listener)) => {
+                heard_from(listener, poses.position(poses.drawn_body(emitter)), sound)
+            }
+        };
+        let setting = match sound.is_voice() {
+            true => settings.voice_volume,
+            false => settings.effects_volume,
+        };
+        mix.set_if_neq(SoundMix {
+            gain: fraction(sound.volume) * fraction(setting) * nearness,
+            pan: if pan.is_finite() { pan } else { 0.0 },
+            paused: settings.paused || suspensions.cover(entity),
+            in_earshot: nearness > 0.0,
+        });
     }
 }
 
-fn mix_of(world: &World, entity: Entity, listener: Option<&GlobalTransform>) -> Option<SoundMix> {
-    let sound = world.get::<StorySound>(entity)?;
-    let settings = world.resource::<SoundSettings>();
-    let setting = match sound.is_voice() {
-        true => settings.voice_volume,
-        false => settings.effects_volume,
-    };
-    let (nearness, pan) = match sound.emitter.zip(listener) {
-        None => (1.0, 0.0),
-        Some((emitter, _)) if world.get_entity(emitter).is_err() => (0.0, 0.0),
-        Some((emitter, listener)) => {
-            let offset = position(world, drawn_body(world, emitter)) - listener.translation();
-            let (near, far) = (sound.range.start.max(0.01), sound.range.end);
-            let distance = offset.length().max(near);
-            // The inverse-distance law, brought down to nothing at the far end.
-            let nearness = near / distance * fraction((far - distance) / (far - near).max(0.01));
-            // What is close by is in both ears.
-            let right = listener.affine().matrix3.x_axis.normalize_or_zero();
-            let side = Vec3::from(right).dot(offset) / offset.length().max(1.0);
-            (fraction(nearness), side * WIDEST_PAN)
-        }
-    };
-    Some(SoundMix {
-        gain: fraction(sound.volume) * fraction(setting) * nearness,
-        pan: if pan.is_finite() { pan } else { 0.0 },
-        paused: settings.paused || is_suspended(world, entity),
-        in_earshot: nearness > 0.0,
-    })
+/// How near a sound at `place` is, from 0 to 1, and its pan.
+fn heard_from(listener: &GlobalTransform, place: Vec3, sound: &StorySound) -> (f32, f32) {
+    let offset = place - listener.translation();
+    let (near, far) = (sound.range.start.max(0.01), sound.range.end);
+    let distance = offset.length().max(near);
+    // The inverse-distance law, brought down to nothing at the far end.
+    let nearness = near / distance * fraction((far - distance) / (far - near).max(0.01));
+    // What is close by is in both ears.
+    let right = listener.affine().matrix3.x_axis.normalize_or_zero();
+    let side = Vec3::from(right).dot(offset) / offset.length().max(1.0);
+    (fraction(nearness), side * WIDEST_PAN)
 }
 
 pub(super) fn duck(

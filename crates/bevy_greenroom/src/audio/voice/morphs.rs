@@ -1,9 +1,12 @@
 //! A mouth that drives morph targets.
 
-use super::{Mouth, Viseme, mouth::MovingMouths};
-use crate::frame::{
-    overlay::{self, Layer, Overlay},
-    sets::GreenroomSystems,
+use super::{Mouth, mouth::MovingMouths};
+use crate::{
+    audio::viseme::Viseme,
+    frame::{
+        overlay::{self, Layer, Overlay},
+        sets::GreenroomSystems,
+    },
 };
 use bevy::{app::AnimationSystems, mesh::morph::MorphWeights, prelude::*};
 

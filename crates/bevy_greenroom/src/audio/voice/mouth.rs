@@ -2,7 +2,10 @@
 
 use super::{Utterance, Voicing, blips::Blip};
 use crate::{
-    audio::sound::{SoundMix, SoundProgress, StorySound},
+    audio::{
+        sound::{SoundMix, SoundProgress, StorySound},
+        viseme::Viseme,
+    },
     conversation::{CurrentLine, Suspended},
     frame::frame_time::frame_length,
 };
@@ -14,61 +17,6 @@ const LIP_RATE: f32 = 35.0;
 const SPEAKING_PACE: f32 = 15.0;
 /// From here on, Unicode has the scripts in which a character is a syllable or more.
 const FIRST_SYLLABLE: char = '\u{2E80}';
-
-/// A shape of the mouth. These are Rhubarb Lip Sync's, with its letter for each.
-#[derive(Reflect, Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
-#[reflect(Default)]
-#[type_path = "bevy_greenroom"]
-#[non_exhaustive]
-pub enum Viseme {
-    /// X: closed and relaxed.
-    #[default]
-    Rest,
-    /// A: pressed shut, as in "m".
-    Closed,
-    /// B: teeth together, as in "s" and "ee".
-    Teeth,
-    /// C: half open, as in "men".
-    Open,
-    /// D: wide open, as in "father".
-    Wide,
-    /// E: slightly rounded, as in "off".
-    Rounded,
-    /// F: puckered, as in "you".
-    Puckered,
-    /// G: teeth on the lower lip, as in "f".
-    LipBite,
-    /// H: tongue raised, as in a long "l".
-    Tongue,
-}
-
-impl Viseme {
-    /// Every shape.
-    pub const ALL: &[Self] = &[
-        Self::Rest,
-        Self::Closed,
-        Self::Teeth,
-        Self::Open,
-        Self::Wide,
-        Self::Rounded,
-        Self::Puckered,
-        Self::LipBite,
-        Self::Tongue,
-    ];
-
-    /// How far open the mouth is in this shape, from 0 to 1.
-    pub fn openness(self) -> f32 {
-        match self {
-            Self::Rest | Self::Closed => 0.0,
-            Self::LipBite => 0.1,
-            Self::Teeth => 0.2,
-            Self::Puckered => 0.3,
-            Self::Rounded | Self::Tongue => 0.5,
-            Self::Open => 0.6,
-            Self::Wide => 1.0,
-        }
-    }
-}
 
 /// Put this on an actor, and it follows what they say. Drive a jaw, a sprite or a lamp from it.
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq)]

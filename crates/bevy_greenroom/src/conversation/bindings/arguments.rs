@@ -4,47 +4,87 @@ use crate::conversation::{Conversation, find_actor};
 use bevy::prelude::*;
 use greenroom_story::{Value, ValueType};
 
-/// Where an argument that names an actor is looked up.
-///
-/// It cannot be named outside the crate, which seals the traits below.
-pub struct Source<'w> {
+/// What an [`Argument`] may look things up in.
+pub struct ArgumentContext<'w> {
     world: &'w World,
     conversation: Option<Entity>,
 }
 
-impl<'w> Source<'w> {
+impl<'w> ArgumentContext<'w> {
     pub(super) fn new(world: &'w World, conversation: Option<Entity>) -> Self {
         Self {
             world,
             conversation,
         }
     }
+
+    /// The game's world.
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    /// The conversation or the bark that reached the command. A function's call has none.
+    pub fn conversation(&self) -> Option<Entity> {
+        self.conversation
+    }
 }
 
 /// One argument of a command or function: `bool`, `f32`, `f64`, `i32`, `i64`, `u32`, `usize`,
-/// `String`, [`Value`], `Entity` (the actor of that name), or an `Option` that may be left out.
+/// `String`, [`Value`], `Entity` (the actor of that name), an `Option` that may be left out, or a
+/// type of the game's own.
+///
+/// ```
+/// # use bevy::prelude::*;
+/// # use bevy_greenroom::{Argument, ArgumentContext, CommandCall, StoryAppExt, Value};
+/// #[derive(Resource)]
+/// struct Catalogue(Vec<String>);
+///
+/// struct ItemId(usize);
+///
+/// impl Argument for ItemId {
+///     fn from_value(value: &Value, context: &ArgumentContext) -> Result<Self, String> {
+///         let Catalogue(items) = context.world().resource();
+///         let id = items.iter().position(|item| *item == value.to_string());
+///         id.map(Self).ok_or_else(|| format!("should be an item, not `{value}`"))
+///     }
+/// }
+///
+/// // <<give bread 2>>
+/// App::new().add_story_command("give", |In(call): In<CommandCall<(ItemId, u32)>>| {
+///     let (ItemId(id), count) = call.args;
+///     info!("the player gets {count} of item {id}");
+/// });
+/// ```
 pub trait Argument: Sized + Send + 'static {
-    #[doc(hidden)]
-    const TYPE: Option<ValueType>;
-    #[doc(hidden)]
-    fn convert(value: Option<&Value>, source: &Source) -> Result<Self, String>;
+    /// The type that a story has to give. A function's calls are checked when the story loads if
+    /// every one of its arguments has one.
+    const TYPE: Option<ValueType> = None;
+
+    /// Reads what the story gave. An error fails the conversation, and is shown after the words
+    /// "argument 2": begin it with "should be".
+    fn from_value(value: &Value, context: &ArgumentContext) -> Result<Self, String>;
+
+    /// What it is when the story leaves it out. By default that is an error.
+    fn when_missing() -> Option<Self> {
+        None
+    }
 }
 
 /// All the arguments of a command or function: `()`, one [`Argument`], a tuple of up to six, or
 /// `Vec<Value>` for any number.
-pub trait Arguments: Sized + Send + 'static {
+pub trait Arguments: sealed::Arguments + Sized + Send + 'static {
     #[doc(hidden)]
     fn types() -> Option<Vec<ValueType>>;
     #[doc(hidden)]
-    fn read(values: &[Value], source: &Source) -> Result<Self, String>;
+    fn read(values: &[Value], context: &ArgumentContext) -> Result<Self, String>;
 }
 
 /// The input of a story function's system: none, or `In` of its [`Arguments`].
-pub trait FunctionInput: SystemInput + 'static {
+pub trait FunctionInput: sealed::Input + SystemInput + 'static {
     #[doc(hidden)]
     fn types() -> Option<Vec<ValueType>>;
     #[doc(hidden)]
-    fn read(values: &[Value], source: &Source) -> Result<Self::Inner<'static>, String>;
+    fn read(values: &[Value], context: &ArgumentContext) -> Result<Self::Inner<'static>, String>;
 }
 
 /// What a story function returns: `bool`, `f32`, `f64`, `i32`, `u32` or `String`.
@@ -55,37 +95,29 @@ pub trait FunctionOutput: 'static {
     fn into_value(self) -> Value;
 }
 
-fn given(value: Option<&Value>) -> Result<&Value, String> {
-    value.ok_or_else(|| "is missing".to_owned())
-}
-
-fn number(value: Option<&Value>) -> Result<f64, String> {
-    let value = given(value)?;
+fn number(value: &Value) -> Result<f64, String> {
     let number = value.convert(ValueType::Number).and_then(|v| v.as_number());
     number.ok_or_else(|| format!("should be a number, not `{value}`"))
 }
 
 impl Argument for Value {
-    const TYPE: Option<ValueType> = None;
-
-    fn convert(value: Option<&Value>, _: &Source) -> Result<Self, String> {
-        given(value).cloned()
+    fn from_value(value: &Value, _: &ArgumentContext) -> Result<Self, String> {
+        Ok(value.clone())
     }
 }
 
 impl Argument for String {
     const TYPE: Option<ValueType> = Some(ValueType::Text);
 
-    fn convert(value: Option<&Value>, _: &Source) -> Result<Self, String> {
-        given(value).map(Value::to_string)
+    fn from_value(value: &Value, _: &ArgumentContext) -> Result<Self, String> {
+        Ok(value.to_string())
     }
 }
 
 impl Argument for bool {
     const TYPE: Option<ValueType> = Some(ValueType::Bool);
 
-    fn convert(value: Option<&Value>, _: &Source) -> Result<Self, String> {
-        let value = given(value)?;
+    fn from_value(value: &Value, _: &ArgumentContext) -> Result<Self, String> {
         let truth = value.convert(ValueType::Bool).and_then(|v| v.as_bool());
         truth.ok_or_else(|| format!("should be `true` or `false`, not `{value}`"))
     }
@@ -94,22 +126,24 @@ impl Argument for bool {
 impl Argument for Entity {
     const TYPE: Option<ValueType> = Some(ValueType::Text);
 
-    fn convert(value: Option<&Value>, source: &Source) -> Result<Self, String> {
-        let name = given(value)?.to_string();
-        let conversation = source.conversation;
+    fn from_value(value: &Value, context: &ArgumentContext) -> Result<Self, String> {
+        let name = value.to_string();
+        let (world, conversation) = (context.world(), context.conversation());
         conversation
-            .and_then(|entity| source.world.get::<Conversation>(entity))
+            .and_then(|entity| world.get::<Conversation>(entity))
             .and_then(|conversation| conversation.participants().named(&name))
-            .or_else(|| find_actor(source.world, &name, None))
+            .or_else(|| find_actor(world, &name, None))
             .ok_or_else(|| format!("should name an actor, but none is called `{name}`"))
     }
 }
 
 impl<A: Argument> Argument for Option<A> {
-    const TYPE: Option<ValueType> = None;
+    fn from_value(value: &Value, context: &ArgumentContext) -> Result<Self, String> {
+        A::from_value(value, context).map(Some)
+    }
 
-    fn convert(value: Option<&Value>, source: &Source) -> Result<Self, String> {
-        value.map(|_| A::convert(value, source)).transpose()
+    fn when_missing() -> Option<Self> {
+        Some(None)
     }
 }
 
@@ -118,7 +152,7 @@ macro_rules! fractional {
         impl Argument for $type {
             const TYPE: Option<ValueType> = Some(ValueType::Number);
 
-            fn convert(value: Option<&Value>, _: &Source) -> Result<Self, String> {
+            fn from_value(value: &Value, _: &ArgumentContext) -> Result<Self, String> {
                 number(value).map(|number| number as Self)
             }
         }
@@ -131,7 +165,7 @@ macro_rules! whole {
         impl Argument for $type {
             const TYPE: Option<ValueType> = Some(ValueType::Number);
 
-            fn convert(value: Option<&Value>, _: &Source) -> Result<Self, String> {
+            fn from_value(value: &Value, _: &ArgumentContext) -> Result<Self, String> {
                 let number = number(value)?;
                 let whole = number as Self;
                 (whole as f64 == number).then_some(whole).ok_or_else(|| {
@@ -144,8 +178,16 @@ macro_rules! whole {
 }
 whole!(i32, i64, u32, usize);
 
-fn argument<A: Argument>(values: &[Value], index: usize, source: &Source) -> Result<A, String> {
-    A::convert(values.get(index), source).map_err(|why| format!("argument {} {why}", index + 1))
+fn argument<A: Argument>(
+    values: &[Value],
+    index: usize,
+    context: &ArgumentContext,
+) -> Result<A, String> {
+    let read = match values.get(index) {
+        Some(value) => A::from_value(value, context),
+        None => A::when_missing().ok_or_else(|| "is missing".to_owned()),
+    };
+    read.map_err(|why| format!("argument {} {why}", index + 1))
 }
 
 fn at_most(count: usize, values: &[Value]) -> Result<(), String> {
@@ -163,7 +205,7 @@ impl Arguments for () {
         Some(Vec::new())
     }
 
-    fn read(values: &[Value], _: &Source) -> Result<Self, String> {
+    fn read(values: &[Value], _: &ArgumentContext) -> Result<Self, String> {
         at_most(0, values)
     }
 }
@@ -173,7 +215,7 @@ impl Arguments for Vec<Value> {
         None
     }
 
-    fn read(values: &[Value], _: &Source) -> Result<Self, String> {
+    fn read(values: &[Value], _: &ArgumentContext) -> Result<Self, String> {
         Ok(values.to_vec())
     }
 }
@@ -183,21 +225,23 @@ impl<A: Argument> Arguments for A {
         <(A,)>::types()
     }
 
-    fn read(values: &[Value], source: &Source) -> Result<Self, String> {
-        <(A,)>::read(values, source).map(|(only,)| only)
+    fn read(values: &[Value], context: &ArgumentContext) -> Result<Self, String> {
+        <(A,)>::read(values, context).map(|(only,)| only)
     }
 }
 
 macro_rules! tuple {
     ($($type:ident $index:tt),*) => {
+        impl<$($type: Argument),*> sealed::Arguments for ($($type,)*) {}
+
         impl<$($type: Argument),*> Arguments for ($($type,)*) {
             fn types() -> Option<Vec<ValueType>> {
                 [$($type::TYPE),*].into_iter().collect()
             }
 
-            fn read(values: &[Value], source: &Source) -> Result<Self, String> {
+            fn read(values: &[Value], context: &ArgumentContext) -> Result<Self, String> {
                 at_most([$($index),*].len(), values)?;
-                Ok(($(argument::<$type>(values, $index, source)?,)*))
+                Ok(($(argument::<$type>(values, $index, context)?,)*))
             }
         }
     };
@@ -214,7 +258,7 @@ impl FunctionInput for () {
         Some(Vec::new())
     }
 
-    fn read(values: &[Value], _: &Source) -> Result<(), String> {
+    fn read(values: &[Value], _: &ArgumentContext) -> Result<(), String> {
         at_most(0, values)
     }
 }
@@ -224,8 +268,8 @@ impl<A: Arguments> FunctionInput for In<A> {
         A::types()
     }
 
-    fn read(values: &[Value], source: &Source) -> Result<A, String> {
-        A::read(values, source)
+    fn read(values: &[Value], context: &ArgumentContext) -> Result<A, String> {
+        A::read(values, context)
     }
 }
 
@@ -241,3 +285,17 @@ macro_rules! output {
     )*};
 }
 output!(bool => Bool, f32 => Number, f64 => Number, i32 => Number, u32 => Number, String => Text);
+
+/// Keeps these traits ours, so that a release can change their hidden items.
+mod sealed {
+    use super::{Argument, In, Value};
+
+    pub trait Arguments {}
+    impl Arguments for () {}
+    impl Arguments for Vec<Value> {}
+    impl<A: Argument> Arguments for A {}
+
+    pub trait Input {}
+    impl Input for () {}
+    impl<A> Input for In<A> {}
+}

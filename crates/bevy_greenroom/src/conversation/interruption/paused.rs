@@ -6,13 +6,12 @@ use crate::{
     conversation::{
         Background, Conversation, ConversationSettings, Origin, Playing, Roster, Waiting, cast,
         despawn, find_actor,
+        hooks::{FiredEvents, Occupying},
     },
     frame::frame_time::frame_length,
     hold::{ActorHeld, Held},
-    reading::FiredEvents,
     save::SaveAppExt,
     story::StoryChanged,
-    town::bark::Barking,
 };
 use bevy::prelude::*;
 use greenroom_story::{SavedRunner, TalkName};
@@ -72,7 +71,7 @@ impl PausedConversation {
         self.members.iter().map(find).collect()
     }
 
-    fn go_on_in(self, waiting: &mut Waiting) {
+    fn resume_into(self, waiting: &mut Waiting) {
         waiting.origin = Origin::Saved(Box::new(self.runner));
         (waiting.bridge, waiting.fired) = (self.bridge, self.line_events);
     }
@@ -120,7 +119,7 @@ fn remove(world: &mut World, entity: Entity) -> Option<PausedConversation> {
 }
 
 /// What a start of the same talk with the same actors goes on from, and the entity that keeps it.
-pub(in crate::conversation) fn take_up_for(
+pub(in crate::conversation) fn find_paused(
     world: &World,
     waiting: &Waiting,
 ) -> Option<(Entity, Waiting)> {
@@ -142,17 +141,17 @@ pub(in crate::conversation) fn take_up_for(
             };
             waiting.actors.iter().all(is_theirs).then(|| {
                 let mut waiting = waiting.clone();
-                paused.clone().go_on_in(&mut waiting);
+                paused.clone().resume_into(&mut waiting);
                 (entity, waiting)
             })
         })
 }
 
 /// Starts background conversations again when their actors have been together and free for a while.
-pub(in crate::conversation) fn take_up(
+pub(in crate::conversation) fn resume_paused(
     world: &mut World,
     players: &mut QueryState<Entity, With<PlayerActor>>,
-    barks: &mut QueryState<&Barking>,
+    occupied: &mut QueryState<&Occupying>,
 ) {
     let step = frame_length(world.resource());
     let player = players.iter(world).next();
@@ -162,12 +161,13 @@ pub(in crate::conversation) fn take_up(
     for entity in world.resource::<Roster>().paused.clone() {
         let paused = world.get::<PausedConversation>(entity);
         let Some(paused) = paused.filter(|paused| paused.waited <= settings.pause_limit) else {
+            debug!("the paused conversation {entity} is forgotten");
             remove(world, entity);
             continue;
         };
         let actors = paused.actors(world, player).filter(|actors| {
-            let is_barking = barks.iter(world).any(|bark| actors.contains(&bark.actor()));
-            !is_barking && is_calm(world, paused, actors, player)
+            let is_occupied = occupied.iter(world).any(|it| actors.contains(&it.0));
+            !is_occupied && is_calm(world, paused, actors, player)
         });
         let Some(mut paused) = world.get_mut::<PausedConversation>(entity) else {
             continue;
@@ -181,10 +181,11 @@ pub(in crate::conversation) fn take_up(
         if let Some(actors) = actors.filter(|_| paused.calm >= settings.resume_after)
             && let Some(paused) = remove(world, entity)
         {
+            debug!("the paused `{}` resumes", paused.talk());
             let mut waiting = Waiting::new(paused.talk().clone(), Origin::Fresh);
             (waiting.with_player, waiting.may_queue) = (false, true);
             (waiting.actors, waiting.background) = (actors, paused.background.unwrap_or_default());
-            paused.go_on_in(&mut waiting);
+            paused.resume_into(&mut waiting);
             world.spawn(waiting.bundle());
         }
     }

@@ -7,7 +7,7 @@ use crate::{
         performer::{find_for, find_performer},
     },
     actor::PlayerActor,
-    conversation,
+    conversation::hooks::OffLeash,
     hold::{Hold, hold},
 };
 use bevy::{ecs::entity_disabling::Disabled, prelude::*};
@@ -85,7 +85,9 @@ pub(super) fn fill(world: &mut World, scope: Entity, playing: &mut PlayingSequen
             }
         }
         if moves(&sequence, role) && world.get::<InSequence>(actor).is_none() {
-            world.entity_mut(actor).insert(InSequence(scope));
+            world
+                .entity_mut(actor)
+                .insert((InSequence(scope), OffLeash));
             world.spawn((
                 Name::new("Borrowed movement"),
                 Borrowing(actor),
@@ -134,7 +136,6 @@ pub(super) fn give_back(
     if let Ok(&Borrowing(actor)) = all.get(gone.entity) {
         commands
             .entity(actor)
-            .try_remove::<(InSequence, MoveIntent)>();
-        commands.queue(move |world: &mut World| conversation::remeasure(world, actor));
+            .try_remove::<(InSequence, OffLeash, MoveIntent)>();
     }
 }

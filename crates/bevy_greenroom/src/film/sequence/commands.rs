@@ -1,8 +1,13 @@
 //! The commands by which the flow cues sequences.
 
-use super::{Cued, SequenceEnd, casting::Wish, end, save::WasAwaiting};
+use super::{
+    Cued, SequenceEnd,
+    awaiting::{AwaitedBy, WasAwaiting},
+    casting::Wish,
+    end,
+};
 use crate::conversation::{
-    ConversationEnded, EndReason, Repeatable,
+    ConversationEnded, EndReason, SavedTask,
     bindings::{BlockingCall, CommandCall, StoryAppExt},
 };
 use bevy::prelude::*;
@@ -22,15 +27,6 @@ pub(super) fn plugin(app: &mut App) {
         )
         .add_observer(follow_conversation);
 }
-
-/// On a sequence: the task that the flow waits on. Each is despawned with the other.
-#[derive(Component)]
-#[relationship(relationship_target = Awaits)]
-pub(super) struct AwaitedBy(Entity);
-
-#[derive(Component)]
-#[relationship_target(relationship = AwaitedBy, linked_spawn)]
-pub(super) struct Awaits(Vec<Entity>);
 
 /// On the task of a `wait_sequence`.
 #[derive(Component)]
@@ -57,7 +53,7 @@ fn play(In(call): In<BlockingCall<Vec<Value>>>, world: &mut World) -> Result {
     let resumed = awaiting.and_then(|mut awaiting| awaiting.take(&asked.name));
     let scope = resumed.unwrap_or_else(|| world.spawn(asked.bundle()).id());
     if world.get::<Cued>(scope).is_some() {
-        world.entity_mut(call.task).insert(Repeatable);
+        world.entity_mut(call.task).insert(SavedTask::default());
         world.entity_mut(scope).insert(AwaitedBy(call.task));
     } else {
         world.despawn(call.task);
@@ -71,7 +67,9 @@ fn start(In(call): In<CommandCall<Vec<Value>>>, world: &mut World) -> Result {
 }
 
 fn wait(In(call): In<BlockingCall>, mut commands: Commands) {
-    commands.entity(call.task).insert((AwaitsAll, Repeatable));
+    commands
+        .entity(call.task)
+        .insert((AwaitsAll, SavedTask::default()));
 }
 
 pub(super) fn end_waits(

@@ -1,7 +1,7 @@
 //! What sequences announce.
 
-use super::{Bill, Cued};
-use crate::story::announce;
+use super::{Cued, SequenceOrder};
+use crate::story::announce_later;
 use bevy::prelude::*;
 use greenroom_story::Value;
 
@@ -9,7 +9,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_message::<SequenceStarted>()
         .add_message::<SequenceEventReached>()
         .add_message::<SequenceEnded>()
-        .add_observer(|on: On<Add, Cued>, mut bill: ResMut<Bill>| bill.0.push(on.entity))
+        .add_observer(|on: On<Add, Cued>, mut order: ResMut<SequenceOrder>| order.0.push(on.entity))
         .add_observer(announce_end);
 }
 
@@ -77,16 +77,20 @@ fn announce_end(
     gone: On<Remove, Cued>,
     mut commands: Commands,
     all: Query<&Cued>,
-    mut bill: ResMut<Bill>,
+    mut order: ResMut<SequenceOrder>,
 ) {
     let entity = gone.entity;
-    bill.0.retain(|&other| other != entity);
+    order.0.retain(|&other| other != entity);
     if let Ok(cued) = all.get(entity) {
         let ended = SequenceEnded {
             entity,
             sequence: cued.name.clone(),
             reason: cued.end.unwrap_or(SequenceEnd::Cancelled),
         };
-        commands.queue(move |world: &mut World| announce(world, ended));
+        debug!(
+            "the sequence `{}` ended: {:?}",
+            ended.sequence, ended.reason
+        );
+        announce_later(&mut commands, ended);
     }
 }

@@ -1,7 +1,10 @@
 //! What sequences want drawn over the game, apart from how it is drawn.
 
-use super::{Bill, Cued, PlayingSequence, SequenceEnd};
-use crate::{audio::sound::localised, frame::frame_time::frame_length};
+use super::{Cued, PlayingSequence, SequenceEnd, SequenceOrder};
+use crate::{
+    frame::frame_time::frame_length,
+    story::{ActiveStory, TextLocale},
+};
 use bevy::prelude::*;
 use greenroom_sequence::InputPolicy;
 
@@ -9,7 +12,8 @@ use greenroom_sequence::InputPolicy;
 const CLEARING: f32 = 0.4;
 
 /// What the sequences that are playing want drawn. The built-in UI draws it; a game may instead.
-#[derive(Resource, Debug, Clone, Default, PartialEq)]
+#[derive(Resource, Reflect, Debug, Clone, Default, PartialEq)]
+#[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct SequencePicture {
     /// How much of the picture is covered, from 0 to 1.
@@ -30,17 +34,21 @@ pub struct SequencePicture {
     pub skip_button: String,
 }
 
-pub(super) fn compose(world: &mut World) {
-    let before = world.resource::<SequencePicture>();
-    let bill = &world.resource::<Bill>().0;
-    if bill.is_empty()
+pub(super) fn compose(
+    mut shown: ResMut<SequencePicture>,
+    (order, sequences): (Res<SequenceOrder>, Query<(Entity, &PlayingSequence, &Cued)>),
+    (active, locale): (Res<ActiveStory>, Res<TextLocale>),
+    time: Res<Time<Real>>,
+) {
+    let before = &*shown;
+    if order.0.is_empty()
         && before.fade + before.letterbox == 0.0
         && !before.busy
         && before.caption.is_none()
     {
         return;
     }
-    let cleared = frame_length(world.resource()).as_secs_f32() / CLEARING;
+    let cleared = frame_length(&time).as_secs_f32() / CLEARING;
     let mut picture = SequencePicture {
         fade: 0.0,
         letterbox: 0.0,
@@ -49,13 +57,7 @@ pub(super) fn compose(world: &mut World) {
         skippable: None,
         ..before.clone()
     };
-    for &scope in bill {
-        let Some((playing, cued)) = world
-            .get::<PlayingSequence>(scope)
-            .zip(world.get::<Cued>(scope))
-        else {
-            continue;
-        };
+    for (scope, playing, cued) in sequences.iter_many(&order.0) {
         let (playhead, sequence) = (playing.playhead(), playing.sequence());
         let has_input = sequence.input() != InputPolicy::Free;
         let mut fade = playhead.fade();
@@ -68,7 +70,7 @@ pub(super) fn compose(world: &mut World) {
         }
         picture.letterbox = picture.letterbox.max(playhead.letterbox());
         if let Some(key) = playhead.caption() {
-            picture.caption = Some(localised(world, key));
+            picture.caption = Some(locale.message(&active, key));
         }
         picture.busy |= has_input;
         if has_input && sequence.is_skippable() && cued.end.is_none() {
@@ -80,5 +82,5 @@ pub(super) fn compose(world: &mut World) {
         picture.fade = picture.fade.max(before.fade - cleared);
         picture.letterbox = picture.letterbox.max(before.letterbox - cleared);
     }
-    world.resource_mut::<SequencePicture>().set_if_neq(picture);
+    shown.set_if_neq(picture);
 }

@@ -1,12 +1,11 @@
 //! What a game can ask of sequences.
 
-use super::{Bill, Cued, SequenceEnd, casting::Wish, end, shot};
+use super::{Cued, SequenceEnd, SequenceOrder, casting::Wish, end};
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Requests>()
         .add_observer(play)
-        .add_observer(shot::look_around)
         .add_observer(queue(|on: &SkipSequence| (on.0, Request::Skip)))
         .add_observer(queue(|on: &StopSequence| (on.0, Request::Stop)))
         .add_observer(queue(|on: &SuspendSequence| (on.0, Request::Suspend)))
@@ -97,8 +96,8 @@ impl LookAround {
     }
 }
 
-#[derive(Clone, Copy)]
-enum Request {
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Request {
     Skip,
     Stop,
     Suspend,
@@ -107,14 +106,14 @@ enum Request {
 
 /// Requests wait here, so that one made by an observer never runs in the middle of a step.
 #[derive(Resource, Default)]
-struct Requests(Vec<(Entity, Request)>);
+pub(super) struct Requests(Vec<(Entity, Request)>);
 
 fn queue<E: Event>(
     read: fn(&E) -> (Option<Entity>, Request),
-) -> impl Fn(On<E>, Res<Bill>, ResMut<Requests>) {
-    move |asked, bill, mut requests| {
+) -> impl Fn(On<E>, Res<SequenceOrder>, ResMut<Requests>) {
+    move |asked, order, mut requests| {
         let (named, request) = read(asked.event());
-        let scopes = bill
+        let scopes = order
             .0
             .iter()
             .filter(|&&scope| named.is_none_or(|named| named == scope));
@@ -122,14 +121,22 @@ fn queue<E: Event>(
     }
 }
 
-pub(super) fn apply(world: &mut World) {
-    for (scope, request) in std::mem::take(&mut world.resource_mut::<Requests>().0) {
-        let Some(mut cued) = world.get_mut::<Cued>(scope) else {
+pub(super) fn apply(
+    mut commands: Commands,
+    mut requests: ResMut<Requests>,
+    mut all: Query<&mut Cued>,
+) {
+    for (scope, request) in requests.0.drain(..) {
+        let Ok(mut cued) = all.get_mut(scope) else {
+            debug!("ignored {request:?}: the sequence {scope} is over");
             continue;
         };
+        debug!("{request:?} for the sequence `{}`", cued.name);
         match request {
             Request::Skip => cued.skip_asked = true,
-            Request::Stop => end(world, scope, SequenceEnd::Cancelled),
+            Request::Stop => {
+                commands.queue(move |world: &mut World| end(world, scope, SequenceEnd::Cancelled));
+            }
             Request::Suspend => cued.suspended = true,
             Request::Resume => cued.suspended = false,
         }

@@ -1,20 +1,20 @@
 //! The sequences in a save.
 
 use super::{
-    Bill, Cued, PlayingSequence, SequenceEnd,
+    Cued, PlayingSequence, SequenceEnd, SequenceOrder,
+    awaiting::{AwaitedBy, WasAwaiting},
     casting::{Wish, is_there},
-    commands::AwaitedBy,
     end_all,
     walk::{heading, put},
 };
 use crate::{
     acting::movement::InSequence,
     actor::{Actor, position},
-    conversation::Waiting,
-    save::{
-        SaveAppExt,
-        conversations::{in_restored_order, in_saved_order},
+    conversation::{
+        Waiting,
+        saved::{in_restored_order, in_saved_order},
     },
+    save::SaveAppExt,
 };
 use bevy::prelude::*;
 use greenroom_sequence::SavedPlayhead;
@@ -62,25 +62,9 @@ impl Restored {
     }
 }
 
-/// On a restored conversation: the sequences that it was waiting for. Their commands are given
-/// again, and take these up instead of starting others.
-#[derive(Component, Default)]
-pub(super) struct WasAwaiting(Vec<(String, Entity)>);
-
-impl WasAwaiting {
-    pub(super) fn take(&mut self, sequence: &str) -> Option<Entity> {
-        let index = self.0.iter().position(|(name, _)| name == sequence)?;
-        Some(self.0.remove(index).1)
-    }
-
-    fn of(world: &World, conversation: Entity) -> &[(String, Entity)] {
-        world.get::<Self>(conversation).map_or(&[], |all| &all.0)
-    }
-}
-
 fn save(world: &World) -> Vec<SavedSequence> {
-    let bill = world.resource::<Bill>().0.iter();
-    let mut all = Vec::from_iter(bill.filter_map(|&scope| saved(world, scope)));
+    let order = world.resource::<SequenceOrder>().0.iter();
+    let mut all = Vec::from_iter(order.filter_map(|&scope| saved(world, scope)));
     for (place, conversation) in in_saved_order(world).enumerate() {
         let awaited = WasAwaiting::of(world, conversation).iter();
         let over = awaited.filter(|(_, scope)| world.get::<Cued>(*scope).is_none());

@@ -1,11 +1,12 @@
 //! A sequence's camera.
 
-use super::{
-    Cued, LookAround, PlayingSequence, SequenceEnd, SequenceSettings, casting::is_there, play::Run,
-    walk::eyes_of,
-};
+use super::{Cued, LookAround, PlayingSequence, SequenceEnd, SequenceOrder, SequenceSettings};
 use crate::{
-    film::camera::{CameraShot, Overrule},
+    actor::Poses,
+    film::{
+        camera::{CameraShot, Overrule},
+        stage::OnStage,
+    },
     frame::frame_time::frame_length,
     hold::{Hold, hold},
 };
@@ -30,12 +31,15 @@ pub(super) struct Lingering;
 
 /// A talk goes on a frame after its sequence ends. A stage that had the camera back in that frame
 /// would cut to the line before, and then have to hold that shot over the next.
-pub(super) fn linger(world: &mut World, scope: Entity) -> Option<()> {
-    let hold = world.get::<Shot>(scope)?.hold;
-    world.get::<crate::film::stage::OnStage>(world.get::<Cued>(scope)?.conversation?)?;
-    let last = world.spawn((Name::new("Last shot"), Lingering)).id();
-    world.get_entity_mut(hold).ok()?.insert(ChildOf(last));
-    Some(())
+pub(super) fn linger(world: &mut World, scope: Entity) {
+    let conversation = world.get::<Cued>(scope).and_then(|cued| cued.conversation);
+    if conversation.is_some_and(|it| world.get::<OnStage>(it).is_some())
+        && let Some(&Shot { hold, .. }) = world.get::<Shot>(scope)
+        && world.get_entity(hold).is_ok()
+    {
+        let mut last = world.spawn((Name::new("Last shot"), Lingering));
+        last.add_child(hold);
+    }
 }
 
 pub(super) fn end_lingering(mut commands: Commands, all: Query<Entity, With<Lingering>>) {
@@ -57,65 +61,68 @@ pub(super) fn look_around(
     }
 }
 
-pub(super) fn shoot(world: &mut World) {
-    for (rank, scope) in world
-        .resource::<super::Bill>()
-        .0
-        .clone()
-        .into_iter()
-        .enumerate()
-    {
-        shoot_one(world, scope, rank);
-    }
-}
+pub(super) fn shoot(
+    mut commands: Commands,
+    order: Res<SequenceOrder>,
+    mut sequences: Query<(&Cued, &PlayingSequence, Option<&mut Shot>)>,
+    mut holds: Query<(&mut CameraShot, &mut Overrule)>,
+    (poses, present): (Poses, Query<&Transform>),
+    time: Res<Time<Real>>,
+) {
+    for (rank, &scope) in order.0.iter().enumerate() {
+        let Ok((cued, playing, shot)) = sequences.get_mut(scope) else {
+            continue;
+        };
+        if cued.end == Some(SequenceEnd::Skipped) {
+            // Everyone has just been moved, and only a cut hides that.
+            if let Some(Ok((mut shot, mut overrule))) = shot.map(|it| holds.get_mut(it.hold)) {
+                (overrule.blend_out, shot.leave_by_cut) = (Duration::ZERO, true);
+            }
+            continue;
+        }
+        let frame = present.get(scope).copied().unwrap_or_default();
+        let eyes = |role: &str| {
+            let actor = playing.role(role).filter(|&it| present.contains(it))?;
+            let eyes = (poses.eye_position(actor)).unwrap_or_else(|| poses.position(actor));
+            Some(frame.compute_affine().inverse().transform_point3(eyes))
+        };
+        // Without a view, such as of someone who is gone, the last one stands.
+        let Some(view) = playing.playhead.camera(eyes) else {
+            continue;
+        };
+        let (hold, look) = match shot {
+            Some(mut shot) => {
+                shot.look *= (-DRIFT * frame_length(&time).as_secs_f32()).exp();
+                (shot.hold, shot.look)
+            }
+            None => {
+                debug!("the sequence `{}` takes the camera", cued.name);
+                let (hold, look) = (commands.spawn(hold(scope, Hold::Camera)).id(), Vec2::ZERO);
+                commands.entity(scope).try_insert(Shot { hold, look });
+                (hold, look)
+            }
+        };
 
-fn shoot_one(world: &mut World, scope: Entity, rank: usize) -> Option<()> {
-    if world.get::<Cued>(scope)?.end == Some(SequenceEnd::Skipped) {
-        // Everyone has just been moved, and only a cut hides that.
-        let mut hold = world.get_entity_mut(world.get::<Shot>(scope)?.hold).ok()?;
-        hold.get_mut::<Overrule>()?.blend_out = Duration::ZERO;
-        hold.get_mut::<CameraShot>()?.leave_by_cut = true;
-        return Some(());
+        let blend_out = playing.sequence().blend_out();
+        let mut pose = Transform::from_translation(view.position).looking_at(view.look_at, Vec3::Y);
+        pose.rotation =
+            Quat::from_rotation_y(-look.x) * pose.rotation * Quat::from_rotation_x(look.y);
+        let anchor = playing.anchor.filter(|&it| present.contains(it));
+        let shot = CameraShot {
+            anchor: anchor.unwrap_or(scope),
+            pose,
+            vfov: view.vfov,
+            focus_distance: view.position.distance(view.look_at).max(0.1),
+            blur: 0.0,
+            cut: false,
+            leave_by_cut: blend_out.is_zero(),
+        };
+        let overrule = Overrule {
+            rank,
+            take: view.cue.into(),
+            blend_in: view.blend,
+            blend_out,
+        };
+        commands.entity(hold).try_insert((shot, overrule));
     }
-    let playing = world.get::<PlayingSequence>(scope)?;
-    // Without a view, such as of someone who is gone, the last one stands.
-    let view = playing
-        .playhead
-        .camera(|role| eyes_of(world, scope, playing, role))?;
-    let blend_out = playing.sequence().blend_out();
-    let anchor = world
-        .get::<Run>(scope)?
-        .anchor
-        .filter(|&it| is_there(world, it));
-    if world.get::<Shot>(scope).is_none() {
-        let hold = world.spawn(hold(scope, Hold::Camera)).id();
-        world.entity_mut(scope).insert(Shot {
-            hold,
-            look: Vec2::ZERO,
-        });
-    }
-    let seconds = frame_length(world.resource()).as_secs_f32();
-    let mut shot = world.get_mut::<Shot>(scope)?;
-    shot.look *= (-DRIFT * seconds).exp();
-    let Shot { hold, look } = *shot;
-
-    let mut pose = Transform::from_translation(view.position).looking_at(view.look_at, Vec3::Y);
-    pose.rotation = Quat::from_rotation_y(-look.x) * pose.rotation * Quat::from_rotation_x(look.y);
-    let shot = CameraShot {
-        anchor: anchor.unwrap_or(scope),
-        pose,
-        vfov: view.vfov,
-        focus_distance: view.position.distance(view.look_at).max(0.1),
-        blur: 0.0,
-        cut: false,
-        leave_by_cut: blend_out.is_zero(),
-    };
-    let overrule = Overrule {
-        rank,
-        take: view.cue.into(),
-        blend_in: view.blend,
-        blend_out,
-    };
-    world.get_entity_mut(hold).ok()?.insert((shot, overrule));
-    Some(())
 }

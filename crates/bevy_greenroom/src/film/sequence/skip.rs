@@ -1,6 +1,6 @@
 //! Going straight to a sequence's end.
 
-use super::{play::Take, walk::Walker};
+use super::{stepper::Stepper, walk::Walker};
 use crate::{acting::performer::take_final_pose, actor::position};
 use bevy::prelude::*;
 use greenroom_sequence::{Action, Change, Cue};
@@ -9,13 +9,13 @@ use std::time::Duration;
 /// Seconds that are assumed for a turn, an animation or a sound. It only decides what comes first.
 const USUAL_LENGTH: f32 = 1.0;
 
-pub(super) fn skip(world: &mut World, take: &mut Take) {
-    let sequence = take.playing.sequence().clone();
+pub(super) fn skip(world: &mut World, stepper: &mut Stepper) {
+    let sequence = stepper.playing.sequence().clone();
     let frame = world
-        .get::<Transform>(take.scope)
+        .get::<Transform>(stepper.scope)
         .copied()
         .unwrap_or_default();
-    let before = take.playing.clone();
+    let before = stepper.playing.clone();
     let guess = |cue: &Cue| {
         let walk = || {
             let Action::Walk { to, speed, .. } = &cue.action else {
@@ -26,12 +26,12 @@ pub(super) fn skip(world: &mut World, take: &mut Take) {
         };
         Duration::try_from_secs_f32(walk().unwrap_or(USUAL_LENGTH)).unwrap_or_default()
     };
-    for change in take.playing.playhead.skip(guess) {
+    for change in stepper.playing.playhead.skip(guess) {
         match change {
-            Change::Started(cue) => take.report(world, cue, true),
-            Change::Ended(cue) => match (take.actor(world, cue), &sequence.cue(cue).action) {
+            Change::Started(cue) => stepper.report(world, cue, true),
+            Change::Ended(cue) => match (stepper.actor(world, cue), &sequence.cue(cue).action) {
                 (Some(actor), Action::Walk { .. } | Action::Face(_)) => {
-                    Walker::new(&sequence, cue, actor).jump(world, take.scope, &take.playing);
+                    Walker::new(&sequence, cue, actor).jump(world, stepper.scope, &stepper.playing);
                 }
                 (Some(actor), Action::Animate { play, .. }) => take_final_pose(world, actor, play),
                 _ => {}

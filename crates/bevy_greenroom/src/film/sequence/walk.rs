@@ -45,12 +45,7 @@ fn frame(world: &World, scope: Entity) -> Transform {
 }
 
 /// Where a role's eyes are, in the sequence's space.
-pub(super) fn eyes_of(
-    world: &World,
-    scope: Entity,
-    playing: &PlayingSequence,
-    role: &str,
-) -> Option<Vec3> {
+fn eyes_of(world: &World, scope: Entity, playing: &PlayingSequence, role: &str) -> Option<Vec3> {
     let actor = playing.role(role).filter(|&actor| is_there(world, actor))?;
     let eyes = eye_position(world, actor).unwrap_or_else(|| position(world, actor));
     Some(
@@ -150,7 +145,7 @@ impl Walker {
     }
 
     /// Steers for one frame. False when it is over.
-    pub(super) fn go_on(
+    pub(super) fn steer(
         &mut self,
         world: &mut World,
         scope: Entity,

@@ -2,10 +2,9 @@
 
 use super::{NotStaged, Stage, StageLive, StageReserved, Staging, filming};
 use crate::{
-    actor::{Actor, AtStation, PlayerActor, Roaming, position, world_pose},
+    actor::{Actor, AtStation, PlayerActor, Roaming, nearby::Nearby, position, world_pose},
     conversation::{ConversationStarted, Participant, Participants, PlayerConversation},
     film::camera::story_camera,
-    frame::nearby::Nearby,
 };
 use bevy::prelude::*;
 

@@ -3,10 +3,13 @@
 use super::{Mark, MarkRole, RigCamera, Stage, StagingSettings, rig::parts};
 use crate::{
     acting::{Facing, sight, with_manner},
-    actor::{Actor, AtStation, PlayerActor, ancestors, eye_offset, find_bones, relative_pose},
+    actor::{
+        Actor, AtStation, PlayerActor, ancestors, eye_offset, find_bones, nearby::Nearby,
+        relative_pose,
+    },
     conversation::Participants,
     film::camera::level_frame,
-    frame::{nearby::Nearby, screen::ReservedRegion},
+    frame::screen::ReservedRegion,
 };
 use bevy::{math::Affine3A, prelude::*};
 use greenroom_framing::{self as framing, Person, PersonId, Pose, Region, Scenery, Screen, Set};

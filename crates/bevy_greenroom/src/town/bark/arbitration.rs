@@ -1,87 +1,93 @@
 //! Shows the arbiter the world, and acts on what it decides.
 
 use super::{
-    BarkQueued, BarkRefused, BarkSettings, Barks, Beginning, actor_of, saying, speaker_id,
+    BarkQueued, BarkRefused, BarkSettings, Barks, Beginning, actor_of,
+    saying::{self, BarkClock},
+    speaker_id,
 };
 use crate::{
     acting::movement::InSequence,
     actor::{Actor, PlayerActor, position},
-    audio::sound::SoundSettings,
     conversation::{
         Conversation, PlayerConversation, Roster, bindings::with_functions, interruption,
-        with_player,
     },
-    frame::frame_time::frame_length,
     hold::Held,
     story::{ActiveStory, Facts, StoryStatus, announce},
 };
 use bevy::{ecs::entity::EntityHashMap, prelude::*};
-use greenroom_story::bark::{Event, Interruption, Ledger, Priority, Scene, Speaker};
+use greenroom_story::{
+    NoFunctions,
+    bark::{Event, Interruption, Ledger, Priority, Scene, Speaker},
+};
 use std::time::Duration;
 
-/// The time that passes for barks this frame.
-pub(super) fn passing(world: &World) -> Duration {
-    match world
-        .get_resource::<SoundSettings>()
-        .is_some_and(|sound| sound.paused)
-    {
-        true => Duration::ZERO,
-        false => frame_length(world.resource()),
+pub(super) fn arbitrate(
+    mut commands: Commands,
+    (mut barks, settings): (ResMut<Barks>, Res<BarkSettings>),
+    (active, mut facts): (Res<ActiveStory>, ResMut<Facts>),
+    (held, talks): (Res<Held>, Query<(), With<PlayerConversation>>),
+    clock: BarkClock,
+) {
+    if active.status() == StoryStatus::Loading {
+        return;
+    }
+    let barks = barks.bypass_change_detection();
+    let arbiter = &mut barks.arbiter;
+    // The seed of a new game is the story's, so it is not known until there is one.
+    let is_due =
+        |next: &mut _| active.story().is_some() || matches!(next, Beginning::Saved(Some(_)));
+    let mut events = match barks.next.take_if(is_due) {
+        Some(Beginning::Saved(Some(ledger))) => arbiter.restore(ledger),
+        Some(_) => arbiter.restore(Ledger::new(facts.seed())),
+        None => Vec::new(),
+    };
+    if arbiter.settings != settings.0 {
+        arbiter.settings = settings.0.clone();
+    }
+    for speaker in barks.released.drain(..) {
+        arbiter.release(speaker);
+    }
+    for request in barks.asked.drain(..) {
+        arbiter.request(request);
+    }
+
+    let (time, mut scene) = (clock.passed(), Scene::default());
+    scene.mutes_ambient = held.hud || !talks.is_empty();
+    if arbiter.has_requests() {
+        return commands.run_system_cached_with(decide, (time, scene, events));
+    }
+    let state = &mut facts.bypass_change_detection().state;
+    let revision = state.revision();
+    events.extend(arbiter.update(time, &scene, state, &mut NoFunctions));
+    if state.revision() != revision {
+        facts.set_changed();
+    }
+    for event in events {
+        commands.queue(move |world: &mut World| act_on(world, event));
     }
 }
 
-pub(super) fn arbitrate(
+/// Answers the requests. It has the whole world, because a rule may call the game's functions.
+fn decide(
+    In((time, mut scene, mut events)): In<(Duration, Scene, Vec<Event>)>,
     world: &mut World,
     actors: &mut QueryState<(Entity, &Actor)>,
     players: &mut QueryState<Entity, With<PlayerActor>>,
 ) {
-    if world.resource::<ActiveStory>().status() == StoryStatus::Loading {
-        return;
-    }
-    let (mut arbiter, mut events) = world.resource_scope(|world, mut barks: Mut<Barks>| {
-        let barks = barks.bypass_change_detection();
-        let mut arbiter = std::mem::take(&mut barks.arbiter);
-        let has_story = world.resource::<ActiveStory>().story().is_some();
-        // The seed of a new game is the story's, so it is not known until there is one.
-        let next = barks
-            .next
-            .take_if(|next| has_story || matches!(next, Beginning::Saved(Some(_))));
-        let fresh = || Ledger::new(world.resource::<Facts>().seed());
-        let events = match next {
-            Some(Beginning::Saved(Some(ledger))) => arbiter.restore(ledger),
-            Some(_) => arbiter.restore(fresh()),
-            None => Vec::new(),
-        };
-        let settings = &world.resource::<BarkSettings>().0;
-        if arbiter.settings != *settings {
-            arbiter.settings = settings.clone();
-        }
-        for speaker in barks.released.drain(..) {
-            arbiter.release(speaker);
-        }
-        for request in barks.asked.drain(..) {
-            arbiter.request(request);
-        }
-        (arbiter, events)
+    let player = players.iter(world).next();
+    scene.listener = player.map(|player| position(world, player).into());
+    let engaged = engagements(world);
+    let speakers = actors.iter(world).map(|(entity, actor)| {
+        let place = position(world, entity).into();
+        let mut speaker = Speaker::new(speaker_id(entity), actor.name.as_str(), place);
+        let in_sequence = world.get::<InSequence>(entity).map(|_| Priority::Urgent);
+        speaker.engaged = in_sequence.or(engaged.get(&entity).copied());
+        speaker.volunteers = Some(entity) != player;
+        speaker
     });
-
-    let mut scene = Scene::default();
-    scene.mutes_ambient = world.resource::<Held>().hud || with_player(world).is_some();
-    if arbiter.has_requests() {
-        let player = players.iter(world).next();
-        scene.listener = player.map(|player| position(world, player).into());
-        let engaged = engagements(world);
-        let speakers = actors.iter(world).map(|(entity, actor)| {
-            let place = position(world, entity).into();
-            let mut speaker = Speaker::new(speaker_id(entity), actor.name.as_str(), place);
-            let in_sequence = world.get::<InSequence>(entity).map(|_| Priority::Urgent);
-            speaker.engaged = in_sequence.or(engaged.get(&entity).copied());
-            speaker.volunteers = Some(entity) != player;
-            speaker
-        });
-        scene.speakers = speakers.collect();
-    }
-    let time = passing(world);
+    scene.speakers = speakers.collect();
+    let mut barks = world.resource_mut::<Barks>();
+    let mut arbiter = std::mem::take(&mut barks.bypass_change_detection().arbiter);
     events.extend(with_functions(world, |state, game| {
         arbiter.update(time, &scene, state, game)
     }));
@@ -127,6 +133,7 @@ fn act_on(world: &mut World, event: Event) {
         }
         Event::Queued(_, request, reason) => {
             let (actor, concept) = (actor_of(request.speaker()), request.concept().clone());
+            debug!("the bark `{concept}` is queued: {reason}");
             announce(
                 world,
                 BarkQueued {
@@ -138,8 +145,9 @@ fn act_on(world: &mut World, event: Event) {
         }
         Event::Refused(_, request, reason) => {
             let (actor, concept) = (actor_of(request.speaker()), request.concept().clone());
-            if reason.is_mistake() {
-                warn!("the bark `{concept}` cannot play: {reason}");
+            match reason.is_mistake() {
+                true => warn!("the bark `{concept}` cannot play: {reason}"),
+                false => debug!("the bark `{concept}` is refused: {reason}"),
             }
             announce(
                 world,

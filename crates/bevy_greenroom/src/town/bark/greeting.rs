@@ -1,9 +1,9 @@
 //! Barking at a player who comes near.
 
 use super::PlayBark;
-use crate::{
-    actor::PlayerActor,
-    frame::nearby::{self, Nearby, Tracked},
+use crate::actor::{
+    PlayerActor,
+    nearby::{self, Nearby, Tracked},
 };
 use bevy::{ecs::entity::EntityHashSet, prelude::*};
 

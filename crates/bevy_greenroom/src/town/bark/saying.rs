@@ -1,18 +1,23 @@
 //! A bark from its first line to its end.
 
-use super::{BarkEnded, BarkStarted, Barks, Sounding, actor_of, arbitration::passing};
+use super::{BarkEnded, BarkStarted, Barks, Sounding, actor_of};
 use crate::{
-    actor::is_present,
-    audio::sound::StorySound,
-    conversation::{SpokenLine, bindings},
+    actor::Actor,
+    audio::sound::{SoundSettings, StorySound},
+    conversation::{SpokenLine, bindings, hooks::Occupying},
+    frame::frame_time::frame_length,
     reading::ReadingSettings,
     story::{TextLocale, announce},
 };
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::Entities, system::SystemParam},
+    prelude::*,
+};
 use greenroom_story::{
     Line,
     bark::{Bark, BarkId},
 };
+use std::time::Duration;
 use unicode_segmentation::UnicodeSegmentation;
 
 /// Seconds beyond its reading time that a bark stays, because the eye has to find it first.
@@ -57,6 +62,7 @@ pub(super) fn begin(world: &mut World, bark: Bark) {
     let Some(line) = say_next(world, scope, actor, bark.lines.into_iter().rev().collect()) else {
         return;
     };
+    debug!("{actor} barks `{}`", bark.concept);
     let started = BarkStarted {
         actor,
         concept: bark.concept,
@@ -71,7 +77,7 @@ pub(super) fn begin(world: &mut World, bark: Bark) {
             return;
         }
         let task = world.spawn((Name::new("Command"), ChildOf(scope))).id();
-        if let Err(why) = bindings::run_command(world, scope, task, action) {
+        if let Err(why) = bindings::run_command(world, scope, task, action, None) {
             error!("a bark's command `{}` failed: {why}", action.text());
         }
     }
@@ -99,7 +105,10 @@ fn say_next(
         age: 0.0,
         sound,
     };
-    world.get_entity_mut(scope).ok()?.insert(barking);
+    world
+        .get_entity_mut(scope)
+        .ok()?
+        .insert((barking, Occupying(actor)));
     Some(line)
 }
 
@@ -114,6 +123,7 @@ pub(super) fn end(world: &mut World, id: BarkId, finished: bool) {
         concept,
         ..
     } = barks.sounding.remove(place);
+    debug!("the bark `{concept}` ended; finished: {finished}");
     if finished {
         barks.arbiter.finish(id);
     } else {
@@ -133,47 +143,62 @@ pub(super) fn end(world: &mut World, id: BarkId, finished: bool) {
     );
 }
 
-pub(super) fn go_on(world: &mut World) {
-    let sounding = world.resource::<Barks>().sounding.iter();
-    for (id, scope) in Vec::from_iter(sounding.map(|bark| (bark.id, bark.scope))) {
-        match carry_on(world, scope) {
-            Some(true) => {}
-            Some(false) => end(world, id, true),
-            None => end(world, id, false),
+/// The time that passes for barks, which stop with the sound.
+#[derive(SystemParam)]
+pub(super) struct BarkClock<'w> {
+    time: Res<'w, Time<Real>>,
+    sound: Option<Res<'w, SoundSettings>>,
+}
+
+impl BarkClock<'_> {
+    pub(super) fn passed(&self) -> Duration {
+        match self.sound.as_ref().is_some_and(|sound| sound.paused) {
+            true => Duration::ZERO,
+            false => frame_length(&self.time),
         }
     }
 }
 
-/// Whether there is more to say, or `None` if the bark or its speaker has gone.
-fn carry_on(world: &mut World, scope: Entity) -> Option<bool> {
-    let barking = world
-        .get::<Barking>(scope)
-        .filter(|it| is_present(world, it.actor))?;
-    let (actor, locale) = (barking.actor, world.resource::<TextLocale>());
-    let translated = (barking.locale != *locale).then(|| {
-        (
-            SpokenLine::said_by(world, actor, barking.line.source()),
-            locale.clone(),
-        )
-    });
-    let settings = world.resource::<ReadingSettings>().clamped();
-    let reading = barking.line.text().graphemes(true).count() as f32 / settings.reading_pace;
-    let is_read = barking.age >= reading + settings.auto_margin + TIME_TO_NOTICE;
-    // Without the sound plugin, nothing would ever end the clip.
-    let is_heard = barking
-        .sound
-        .is_none_or(|sound| world.get_entity(sound).is_err())
-        || !world.contains_resource::<crate::audio::sound::SoundSettings>();
-    let seconds = passing(world).as_secs_f32();
+pub(super) fn follow(
+    mut commands: Commands,
+    barks: Res<Barks>,
+    mut all: Query<&mut Barking>,
+    (actors, entities): (Query<(), With<Actor>>, &Entities),
+    (settings, locale): (Res<ReadingSettings>, Res<TextLocale>),
+    clock: BarkClock,
+) {
+    for &Sounding { id, scope, .. } in &barks.sounding {
+        let Some(mut barking) = (all.get_mut(scope).ok()).filter(|it| actors.contains(it.actor))
+        else {
+            commands.queue(move |world: &mut World| end(world, id, false));
+            continue;
+        };
+        let settings = settings.clamped();
+        let reading = barking.line.text().graphemes(true).count() as f32 / settings.reading_pace;
+        let is_read = barking.age >= reading + settings.auto_margin + TIME_TO_NOTICE;
+        let is_heard = barking
+            .sound
+            .is_none_or(|it| !entities.contains_spawned(it));
+        barking.bypass_change_detection().age += clock.passed().as_secs_f32();
+        if is_read && is_heard {
+            let (actor, later) = (barking.actor, std::mem::take(&mut barking.later));
+            commands.queue(move |world: &mut World| {
+                let is_there = world.get_entity(scope).is_ok();
+                if !is_there || say_next(world, scope, actor, later).is_none() {
+                    end(world, id, is_there);
+                }
+            });
+        } else if barking.locale != *locale {
+            barking.locale = locale.clone();
+            commands.queue(move |world: &mut World| translate(world, scope));
+        }
+    }
+}
 
-    let mut barking = world.get_mut::<Barking>(scope)?;
-    barking.bypass_change_detection().age += seconds;
-    if let Some(translated) = translated {
-        (barking.line, barking.locale) = translated;
+fn translate(world: &mut World, scope: Entity) {
+    let barking = world.get::<Barking>(scope);
+    let line = barking.map(|it| SpokenLine::said_by(world, it.actor, it.line.source()));
+    if let Some((line, mut barking)) = line.zip(world.get_mut::<Barking>(scope)) {
+        barking.line = line;
     }
-    if !(is_read && is_heard) {
-        return Some(true);
-    }
-    let later = std::mem::take(&mut barking.later);
-    Some(say_next(world, scope, actor, later).is_some())
 }

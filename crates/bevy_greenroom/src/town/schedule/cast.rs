@@ -1,17 +1,17 @@
-//! The entities of those who are present: the game's factory, and what is kept current on them.
+//! The entities of those who are present, from the game's factory to their disposal.
 
 use super::{
-    ActivityChanged, ActorArrived, ActorDeparted, AreaEntered, AreaLeft, area::Areas, steering,
-    town::Simulation,
+    ActivityChanged, ActorArrived, ActorDeparted, AreaEntered, AreaLeft, Scheduled, area::Areas,
+    scheduled::offer, simulation::Simulation, steering,
 };
 use crate::{
     acting::movement::MoveIntent,
-    actor::{Actor, AtStation, Roaming, Talkable},
+    actor::{Actor, AtStation, Roaming},
     hold::ActorHeld,
     story::announce,
 };
 use bevy::{ecs::system::SystemId, prelude::*};
-use greenroom_schedule::{ActivityName, AreaName, Change, ChangeKind, Offer, Place, WaypointName};
+use greenroom_schedule::{AreaName, Change, ChangeKind};
 use greenroom_story::SpeakerName;
 
 /// What the game's factory is given.
@@ -77,141 +77,47 @@ struct Factory(SystemId<In<SpawnCall>, Entity>);
 #[derive(Resource)]
 struct Disposal(SystemId<In<Entity>>);
 
-/// On the entity of someone whom a schedule moves. It changes only when something in it does.
-#[derive(Component, Debug, Clone, PartialEq)]
-pub struct Scheduled {
-    actor: SpeakerName,
-    area: AreaName,
-    destination: WaypointName,
-    arrived: bool,
-    at_station: bool,
-    activity: Option<ActivityName>,
-    offer: Option<Offer>,
-    reaction: Option<String>,
-}
-
-impl Scheduled {
-    /// Their name in the schedule.
-    pub fn name(&self) -> &SpeakerName {
-        &self.actor
-    }
-
-    /// The area that they are in.
-    pub fn area(&self) -> &AreaName {
-        &self.area
-    }
-
-    /// The waypoint that they are going to, or staying at.
-    pub fn destination(&self) -> &WaypointName {
-        &self.destination
-    }
-
-    /// Whether they are at their destination.
-    pub fn has_arrived(&self) -> bool {
-        self.arrived
-    }
-
-    /// What they are doing. Nothing, while they walk.
-    pub fn activity(&self) -> Option<&ActivityName> {
-        self.activity.as_ref()
-    }
-
-    /// The `reaction` of their step, which [`PlayerApproached`](crate::PlayerApproached) carries
-    /// in place of their manner's.
-    pub fn reaction(&self) -> Option<&str> {
-        self.reaction.as_deref()
-    }
-
-    pub(super) fn new(actor: &SpeakerName, place: &Place) -> Self {
-        Self {
-            actor: actor.clone(),
-            area: place.area().clone(),
-            destination: place.destination().name.clone(),
-            arrived: place.waypoint().is_some(),
-            at_station: place.station().is_some(),
-            activity: place.activity().cloned(),
-            offer: place.offer().cloned(),
-            reaction: place.reaction().map(String::from),
-        }
-    }
-}
-
-/// What an actor offered before a step said otherwise.
-#[derive(Component)]
-struct OwnTalk(Option<Talkable>);
-
-pub(super) fn is_described(world: &World, entity: Entity, place: &Place) -> bool {
-    world.get::<Scheduled>(entity).is_some_and(|known| {
-        known.area == *place.area()
-            && known.destination == place.destination().name
-            && known.arrived == place.waypoint().is_some()
-            && known.at_station == place.station().is_some()
-            && known.activity() == place.activity()
-            && known.offer.as_ref() == place.offer()
-            && known.reaction() == place.reaction()
-    })
-}
-
-/// Gives `entity` this description, and the markers and the talk that go with it.
-pub(super) fn describe(entity: &mut EntityWorldMut, now: Scheduled) {
-    let before = entity.get::<Scheduled>();
-    if before.and_then(|before| before.offer.as_ref()) != now.offer.as_ref() {
-        offer(entity, now.offer.as_ref());
-    }
-    match now.at_station {
-        true => (entity.remove::<Roaming>()).insert(AtStation(now.destination.to_string())),
-        false => entity.remove::<AtStation>().insert(Roaming),
-    };
-    entity.insert(now);
-}
-
-fn offer(entity: &mut EntityWorldMut, offer: Option<&Offer>) {
-    let own = entity.take::<OwnTalk>();
-    let own = own.map_or_else(|| entity.get::<Talkable>().cloned(), |own| own.0);
-    let offered = match offer {
-        None => own.clone(),
-        Some(Offer::Talk(talk)) => Some(Talkable {
-            talk: talk.to_string(),
-            ..own.clone().unwrap_or_default()
-        }),
-        Some(_) => None,
-    };
-    if offer.is_some() {
-        entity.insert(OwnTalk(own));
-    }
-    match offered {
-        Some(talkable) => entity.insert(talkable),
-        None => entity.remove::<Talkable>(),
-    };
-}
-
 /// Spawns, despawns and announces what the town has done since it was last asked.
-pub(super) fn apply_changes(world: &mut World) {
-    let mut simulation = world.resource_mut::<Simulation>();
-    let changes = Vec::from_iter(simulation.town.take_changes());
-    for entity in std::mem::take(&mut simulation.leaving) {
-        dispose(world, entity);
+pub(super) fn apply_changes(commands: &mut Commands, simulation: &mut Simulation) {
+    for entity in simulation.leaving.drain(..) {
+        commands.queue(move |world: &mut World| dispose(world, entity));
     }
-    for change in changes {
-        apply(world, change);
+    for change in simulation.town.take_changes() {
+        commands.queue(move |world: &mut World| {
+            debug!("`{}`: {:?}", change.actor, change.kind);
+            if let Err(why) = apply(world, change) {
+                debug!("that change is not shown: {why}");
+            }
+        });
     }
 }
 
-fn apply(world: &mut World, change: Change) -> Option<()> {
+/// Why someone has no entity for a change to show on.
+#[derive(Debug, thiserror::Error)]
+enum Absent {
+    #[error("the game has despawned them")]
+    Despawned,
+    #[error("they came and went within one frame")]
+    GoneAgain,
+    #[error("the actor factory made no entity")]
+    NotMade,
+}
+
+fn apply(world: &mut World, change: Change) -> Result<(), Absent> {
     let (name, kind) = (change.actor, change.kind);
     let known = world.resource::<Simulation>().entities.get(&name).copied();
     let known = known.filter(|&entity| world.get_entity(entity).is_ok());
     if let ChangeKind::Disappeared { area } = kind {
         world.resource_mut::<Simulation>().entities.remove(&name);
-        let actor = known?;
+        let actor = known.ok_or(Absent::Despawned)?;
         announce(world, AreaLeft { actor, name, area });
         dispose(world, actor);
-        return Some(());
+        return Ok(());
     }
     // Someone whom the game despawned stays away until they next appear, or the time is set.
     let actor = match (known, &kind) {
         (None, ChangeKind::Appeared { .. } | ChangeKind::Jumped) => return spawn(world, name),
-        (known, _) => known?,
+        (known, _) => known.ok_or(Absent::Despawned)?,
     };
     let is_placed = matches!(kind, ChangeKind::Jumped | ChangeKind::Crossed { .. });
     steering::refresh(world, actor, &name, is_placed);
@@ -247,13 +153,13 @@ fn apply(world: &mut World, change: Change) -> Option<()> {
         }
         _ => {}
     }
-    Some(())
+    Ok(())
 }
 
-fn spawn(world: &mut World, actor: SpeakerName) -> Option<()> {
+fn spawn(world: &mut World, actor: SpeakerName) -> Result<(), Absent> {
     let town = &world.resource::<Simulation>().town;
-    // Nobody saw someone who came and went within one frame.
-    let place = town.place(&actor).filter(|_| town.is_present(&actor))?;
+    let place = town.place(&actor).filter(|_| town.is_present(&actor));
+    let place = place.ok_or(Absent::GoneAgain)?;
     let area = place.area().clone();
     let call = SpawnCall {
         name: actor.clone(),
@@ -263,17 +169,17 @@ fn spawn(world: &mut World, actor: SpeakerName) -> Option<()> {
     let entity = match world.get_resource::<Factory>().map(|factory| factory.0) {
         Some(factory) => (world.run_system_with(factory, call))
             .inspect_err(|error| error!("the actor factory failed for `{actor}`: {error}"))
-            .ok()?,
+            .map_err(|_| Absent::NotMade)?,
         None => world.spawn_empty().id(),
     };
-    let mut body = world.get_entity_mut(entity).ok()?;
+    let mut body = (world.get_entity_mut(entity)).map_err(|_| Absent::NotMade)?;
     body.insert_if_new((Actor::new(actor.as_str()), Name::new(actor.to_string())));
     let entities = &mut world.resource_mut::<Simulation>().entities;
     entities.insert(actor.clone(), entity);
     steering::refresh(world, entity, &actor, true);
     let (actor, name) = (entity, actor);
     announce(world, AreaEntered { actor, name, area });
-    Some(())
+    Ok(())
 }
 
 fn dispose(world: &mut World, entity: Entity) {

@@ -1,6 +1,6 @@
 //! The time in the game's world.
 
-use super::town::Simulation;
+use super::simulation::Simulation;
 use crate::{
     conversation::{PlayerConversation, bindings::StoryAppExt},
     story::{ActiveStory, Facts},
@@ -27,8 +27,10 @@ pub(super) fn plugin(app: &mut App) {
 ///     clock.set(ClockTime::new(tomorrow, TimeOfDay::new(7, 0)));
 /// }
 /// ```
-#[derive(Resource, Debug, Clone)]
+#[derive(Resource, Reflect, Debug, Clone)]
+#[type_path = "bevy_greenroom"]
 pub struct WorldClock {
+    #[reflect(ignore)]
     now: ClockTime,
     scale: f64,
     paused: bool,
@@ -38,6 +40,7 @@ pub struct WorldClock {
     /// Whether this playthrough's time has been chosen, by the schedules, the game or a save.
     pub(super) started: bool,
     /// The time that it was last set to, until the town has jumped there.
+    #[reflect(ignore)]
     pub(super) jump: Option<ClockTime>,
     /// How many times faster than their written speeds people are moving this frame.
     pub(super) rate: f64,

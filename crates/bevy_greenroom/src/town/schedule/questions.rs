@@ -1,6 +1,6 @@
 //! "Where is the smith at 14:30?", from systems and from dialogue.
 
-use super::town::Simulation;
+use super::simulation::Simulation;
 use crate::{conversation::bindings::StoryAppExt, story::Facts};
 use bevy::{ecs::system::SystemParam, prelude::*};
 use greenroom_schedule::{ClockTime, Place, Question, Schedules, Timetable};

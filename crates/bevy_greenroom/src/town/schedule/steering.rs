@@ -1,12 +1,17 @@
 //! Turns where the town has each person into their [`MoveIntent`], and hears back from bodies.
 
-use super::{Scheduled, WorldClock, area::Areas, cast, town::Simulation};
+use super::{
+    Scheduled, WorldClock,
+    area::Areas,
+    scheduled::{describe, is_described},
+    simulation::Simulation,
+};
 use crate::{
     acting::movement::{MoveIntent, OwnMover, ReportArrival},
     actor::{Actor, ancestors, world_pose},
     hold::ActorHeld,
 };
-use bevy::{math::Affine3A, prelude::*};
+use bevy::{ecs::entity_disabling::Disabled, math::Affine3A, prelude::*};
 use greenroom_schedule::Place;
 use greenroom_story::SpeakerName;
 
@@ -51,39 +56,45 @@ pub(super) fn report_bodies(
     }
 }
 
-pub(super) fn write_intents(world: &mut World, mut stale: Local<Vec<(SpeakerName, Entity)>>) {
-    world.resource_scope(|world, simulation: Mut<Simulation>| {
-        for (actor, place) in simulation.town.present() {
-            let Some(&entity) = simulation.entities.get(actor) else {
-                continue;
-            };
-            let wanted = intent(world, &place);
-            let is_held = world.get::<ActorHeld>(entity).is_some();
-            let mut is_current = is_held || cast::is_described(world, entity, &place);
-            match world.get_mut::<MoveIntent>(entity) {
-                Some(mut intent) if !is_held => {
-                    intent.set_if_neq(wanted);
-                }
-                // The holder may move them from here on, by an intent of its own or by hand.
-                Some(mut intent) if intent.exactly.is_some() => {
-                    *intent = MoveIntent::to(wanted.target, 0.0);
-                }
-                Some(_) => {}
-                None => is_current = is_held || world.get_entity(entity).is_err(),
-            }
-            if !is_current {
-                stale.push((actor.clone(), entity));
-            }
+type Steered = (
+    Option<&'static mut MoveIntent>,
+    Option<&'static Scheduled>,
+    Has<ActorHeld>,
+);
+
+pub(super) fn write_intents(
+    mut commands: Commands,
+    mut bodies: Query<Steered, Allow<Disabled>>,
+    simulation: Res<Simulation>,
+    (areas, clock): (Res<Areas>, Res<WorldClock>),
+) {
+    for (actor, place) in simulation.town.present() {
+        let Some(&entity) = simulation.entities.get(actor) else {
+            continue;
+        };
+        // Someone whom the game despawned stays away.
+        let Ok((known, description, is_held)) = bodies.get_mut(entity) else {
+            continue;
+        };
+        let wanted = intent(&areas, &clock, &place);
+        if !is_held && (known.is_none() || !is_described(description, &place)) {
+            let actor = actor.clone();
+            commands.queue(move |world: &mut World| refresh(world, entity, &actor, false));
         }
-    });
-    for (actor, entity) in stale.drain(..) {
-        refresh(world, entity, &actor, false);
+        match known {
+            Some(mut intent) if !is_held => drop(intent.set_if_neq(wanted)),
+            // The holder may move them from here on, by an intent of its own or by hand.
+            Some(mut intent) if intent.exactly.is_some() => {
+                *intent = MoveIntent::to(wanted.target, 0.0);
+            }
+            _ => {}
+        }
     }
 }
 
-fn intent(world: &World, place: &Place) -> MoveIntent {
-    let area = world.resource::<Areas>().pose(place.area());
-    let rate = world.resource::<WorldClock>().rate as f32;
+fn intent(areas: &Areas, clock: &WorldClock, place: &Place) -> MoveIntent {
+    let area = areas.pose(place.area());
+    let rate = clock.rate as f32;
     let speed = place.speed() * rate * area.x_axis.length();
     let mut intent = MoveIntent::to(area.transform_point3(place.target()), speed);
     let forward = place.facing().map(|facing| facing * Vec3::NEG_Z);
@@ -94,34 +105,34 @@ fn intent(world: &World, place: &Place) -> MoveIntent {
 
 /// Brings the components of `entity` up to date, so that whoever hears a notice finds them so.
 /// With `put_there`, also puts it in its place, whoever moves it.
-pub(super) fn refresh(
-    world: &mut World,
-    entity: Entity,
-    actor: &SpeakerName,
-    put_there: bool,
-) -> Option<()> {
+pub(super) fn refresh(world: &mut World, entity: Entity, actor: &SpeakerName, put_there: bool) {
     let town = &world.resource::<Simulation>().town;
-    let place = town.place(actor).filter(|_| town.is_present(actor))?;
-    let intent = intent(world, &place);
-    let is_described = cast::is_described(world, entity, &place);
+    let Some(place) = town.place(actor).filter(|_| town.is_present(actor)) else {
+        return debug!("`{actor}` is not steered: they have left the loaded areas");
+    };
+    let intent = intent(world.resource(), world.resource(), &place);
+    let is_described = is_described(world.get(entity), &place);
     let description = (!is_described).then(|| Scheduled::new(actor, &place));
     let parent = ancestors(world, entity).next();
     let parent = parent.map_or(Affine3A::IDENTITY, |parent| world_pose(world, parent));
 
-    let mut body = world.get_entity_mut(entity).ok()?;
-    if put_there {
-        let (to_local, forward) = (parent.inverse(), body.get::<Actor>()?.forward);
-        let mut transform = body.get_mut::<Transform>()?;
-        transform.translation = to_local.transform_point3(intent.exactly?);
+    let Ok(mut body) = world.get_entity_mut(entity) else {
+        return debug!("`{actor}` is not steered: the game has despawned them");
+    };
+    if let Some(position) = intent.exactly.filter(|_| put_there) {
+        let Ok((own, mut transform)) = body.get_components_mut::<(&Actor, &mut Transform)>() else {
+            return warn!("`{actor}` cannot be placed: keep `Actor` and `Transform` on {entity}");
+        };
+        let to_local = parent.inverse();
+        transform.translation = to_local.transform_point3(position);
         if let Some(facing) = intent.facing {
-            transform.rotation = forward.towards(to_local.transform_vector3(*facing));
+            transform.rotation = own.forward.towards(to_local.transform_vector3(*facing));
         }
         let pose = GlobalTransform::from(parent * transform.compute_affine());
         body.insert(pose);
     }
     body.insert(intent);
     if let Some(description) = description {
-        cast::describe(&mut body, description);
+        describe(&mut body, description);
     }
-    Some(())
 }

@@ -1,16 +1,18 @@
 //! Keeps the engine-free [`Town`] in step with the story, the clock, the areas and the holds.
 
-use super::{Scheduled, WorldClock, area::Areas, cast};
+use super::{
+    Scheduled, WorldClock, area::Areas, cast, files::ScheduleFiles, simulation::Simulation,
+};
 use crate::{
-    actor::position,
+    actor::Poses,
     conversation::{InterruptionCause, interruption::call_away},
     hold::ActorHeld,
     save::SaveAppExt,
     story::{ActiveStory, FactChanged, Facts, StoryChanged},
 };
-use bevy::{ecs::message::MessageCursor, platform::collections::HashMap, prelude::*};
+use bevy::{ecs::entity_disabling::Disabled, prelude::*};
 use greenroom_schedule::{ClockDuration, ClockTime, SavedTown, Schedules, Town};
-use greenroom_story::{SpeakerName, StoryState};
+use greenroom_story::StoryState;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -18,19 +20,6 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Simulation>()
         .add_observer(follow_story)
         .add_save_section::<Option<Section>, _, _>("greenroom.schedules", save, restore);
-}
-
-#[derive(Resource, Default)]
-pub(super) struct Simulation {
-    pub(super) town: Town,
-    pub(super) entities: HashMap<SpeakerName, Entity>,
-    /// Those whom the town has been told to hold.
-    pub(super) held: Vec<SpeakerName>,
-    /// Held entities whose schedule was edited away. They go when they are released.
-    pub(super) leaving: Vec<Entity>,
-    story_changed: bool,
-    /// A save that waits for the schedules that it belongs to.
-    restoring: Option<SavedTown>,
 }
 
 fn follow_story(
@@ -48,45 +37,46 @@ fn follow_story(
 
 /// Everything that is not the passing of time. It comes before the story plays, so that a talk
 /// which starts in the same frame as a load or a jump finds its actors in place.
-pub(super) fn settle(world: &mut World) {
-    let simulation = world.resource::<Simulation>();
-    let has_story = world.resource::<ActiveStory>().story().is_some();
+pub(super) fn settle(
+    mut commands: Commands,
+    mut simulation: ResMut<Simulation>,
+    (mut areas, mut clock): (ResMut<Areas>, ResMut<WorldClock>),
+    (active, facts): (Res<ActiveStory>, Res<Facts>),
+) {
+    let has_story = active.story().is_some();
     let unsettled = simulation.story_changed
         || has_story && simulation.restoring.is_some()
-        || world.resource::<Areas>().changed
-        || world.resource::<WorldClock>().jump.is_some();
+        || areas.changed
+        || clock.jump.is_some();
     if !unsettled {
         return;
     }
-    world.resource_scope(|world, mut simulation: Mut<Simulation>| {
-        let simulation = &mut *simulation;
-        let schedules = world.resource::<ActiveStory>().schedules().cloned();
-        let mut clock = world.resource_mut::<WorldClock>();
-        if let Some(schedules) = schedules.as_ref().filter(|_| !clock.started) {
-            clock.set(schedules.calendar().start());
-        }
-        let jump = clock.jump.take();
+    let (simulation, facts) = (&mut *simulation, &facts.state);
+    let schedules = (active.compiled::<ScheduleFiles>()).map(|files| files.schedules.clone());
+    if let Some(schedules) = schedules.as_ref().filter(|_| !clock.started) {
+        clock.set(schedules.calendar().start());
+    }
+    let jump = clock.jump.take();
+    debug!("the town settles at {:?}", clock.now());
 
-        // In an order that spawns nobody for a time or a place that is never shown.
-        let town = &mut simulation.town;
-        world.resource::<Areas>().unload_from(town);
-        let facts = &world.resource::<Facts>().state;
-        if let Some(saved) = simulation.restoring.take_if(|_| has_story) {
-            replace(town, schedules, facts);
-            town.restore(&jump.map_or(saved, SavedTown::at), facts);
-            simulation.held.clear();
-        } else {
-            town.all_facts_changed(facts);
-            if let Some(time) = jump {
-                town.jump_to(time);
-            }
-            replace(town, schedules, facts);
+    // In an order that spawns nobody for a time or a place that is never shown.
+    let town = &mut simulation.town;
+    areas.unload_from(town);
+    if let Some(saved) = simulation.restoring.take_if(|_| has_story) {
+        replace(town, schedules, facts);
+        town.restore(&jump.map_or(saved, SavedTown::at), facts);
+        simulation.held.clear();
+    } else {
+        town.all_facts_changed(facts);
+        if let Some(time) = jump {
+            town.jump_to(time);
         }
-        simulation.story_changed = false;
-        world.resource_mut::<Areas>().load_into(town);
-    });
-    cast::apply_changes(world);
-    interrupt_those_left_behind(world);
+        replace(town, schedules, facts);
+    }
+    simulation.story_changed = false;
+    areas.load_into(town);
+    cast::apply_changes(&mut commands, simulation);
+    commands.queue(interrupt_those_left_behind);
 }
 
 /// Held people outlast their area. Talking on, they would be seen and heard in the next one.
@@ -108,38 +98,42 @@ fn replace(town: &mut Town, schedules: Option<Arc<Schedules>>, facts: &StoryStat
     }
 }
 
-pub(super) fn advance(world: &mut World, mut changed_facts: Local<MessageCursor<FactChanged>>) {
-    world.resource_scope(|world, mut simulation: Mut<Simulation>| {
-        follow_holds(world, &mut simulation);
-        let names = changed_facts.read(world.resource());
-        let names = names.map(|changed| changed.name.as_str());
-        (simulation.town).facts_changed(names, &world.resource::<Facts>().state);
-        // A jump that the story made in this frame waits for the next `settle`.
-        let clock = world.resource::<WorldClock>();
-        if clock.jump.is_none() {
-            simulation.town.advance_to(clock.now());
-        }
-    });
-    cast::apply_changes(world);
+type Bodies<'w, 's> = Query<'w, 's, (Has<ActorHeld>, Has<Transform>), Allow<Disabled>>;
+
+pub(super) fn advance(
+    mut commands: Commands,
+    mut simulation: ResMut<Simulation>,
+    (facts, mut changed_facts): (Res<Facts>, MessageReader<FactChanged>),
+    (areas, clock): (Res<Areas>, Res<WorldClock>),
+    (bodies, poses): (Bodies, Poses),
+) {
+    follow_holds(&mut simulation, &areas, &bodies, &poses);
+    let names = changed_facts.read().map(|changed| changed.name.as_str());
+    simulation.town.facts_changed(names, &facts.state);
+    // A jump that the story made in this frame waits for the next `settle`.
+    if clock.jump.is_none() {
+        simulation.town.advance_to(clock.now());
+    }
+    cast::apply_changes(&mut commands, &mut simulation);
 }
 
-fn follow_holds(world: &World, simulation: &mut Simulation) {
+fn follow_holds(simulation: &mut Simulation, areas: &Areas, bodies: &Bodies, poses: &Poses) {
     let Simulation {
         town,
         entities,
         held,
         ..
     } = simulation;
-    let is_held = |entity: &Entity| world.get::<ActorHeld>(*entity).is_some();
+    let is_held = |entity: &Entity| matches!(bodies.get(*entity), Ok((true, _)));
     held.retain(|actor| {
         let entity = entities.get(actor);
         if entity.is_some_and(is_held) {
             return true;
         }
         if let Some(place) = town.place(actor) {
-            let to_area = world.resource::<Areas>().pose(place.area()).inverse();
-            let entity = entity.filter(|&&entity| world.get::<Transform>(entity).is_some());
-            let real = entity.map(|&entity| to_area.transform_point3(position(world, entity)));
+            let to_area = areas.pose(place.area()).inverse();
+            let entity = entity.filter(|&&entity| matches!(bodies.get(entity), Ok((_, true))));
+            let real = entity.map(|&entity| to_area.transform_point3(poses.position(entity)));
             // The resume delay has passed already: it is a hold like any other.
             town.release(actor, real.unwrap_or(place.position()), ClockDuration::ZERO);
         }
@@ -175,14 +169,16 @@ fn save(clock: Res<WorldClock>, simulation: Res<Simulation>) -> Option<Section> 
 }
 
 /// A save with no time in it starts the first day afresh.
-fn restore(In(section): In<Option<Option<Section>>>, world: &mut World) {
+fn restore(
+    In(section): In<Option<Option<Section>>>,
+    mut commands: Commands,
+    (mut clock, mut simulation): (ResMut<WorldClock>, ResMut<Simulation>),
+) {
     let section = section.flatten();
-    let mut clock = world.resource_mut::<WorldClock>();
     if let Some(section) = &section {
         clock.set(section.time);
     }
     (clock.jump, clock.started) = (None, section.is_some());
-    let town = section.map(|section| section.town).unwrap_or_default();
-    world.resource_mut::<Simulation>().restoring = Some(town);
-    settle(world);
+    simulation.restoring = Some(section.map(|section| section.town).unwrap_or_default());
+    commands.run_system_cached(settle);
 }

@@ -2,7 +2,7 @@
 
 use super::Area;
 use crate::{
-    actor::{ancestors, relative_pose},
+    actor::{ancestors, relative_pose, yaw},
     story::announce,
 };
 use bevy::prelude::*;
@@ -128,7 +128,7 @@ fn waypoint(
     waypoint.edge = marker.edge;
     if let Some(activity) = &marker.activity {
         let back = pose.transform_vector3(Vec3::Z);
-        waypoint.facing = Some(back.x.atan2(back.z).to_degrees());
+        waypoint.facing = Some(yaw(back).to_degrees());
         waypoint.activity = Some(activity.as_str().into());
     }
     Ok(waypoint)

@@ -2,47 +2,45 @@
 
 use super::SpeechBubble;
 use crate::{
-    actor::{Actor, PlayerActor, eye_position, position, world_pose},
-    conversation::{Background, ConversationSettings, with_player},
+    actor::{Actor, PlayerActor, Poses},
+    conversation::{Background, ConversationSettings, PlayerConversation},
     frame::screen::ReservedRegion,
     hold::{Held, StoryCamera},
 };
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 /// The space round a bubble, as a share of the screen's shorter side. The tail fits in it.
 const GAP: f32 = 0.018;
 
 /// It works the camera's pose out afresh, so that bubbles do not lag a frame behind the picture.
 pub(in crate::ui) fn place(
-    world: &mut World,
-    bubbles: &mut QueryState<(Entity, &SpeechBubble, &ComputedNode)>,
-    cameras: &mut QueryState<(Entity, &Camera), With<StoryCamera>>,
-    players: &mut QueryState<Entity, With<PlayerActor>>,
-    regions: &mut QueryState<&ReservedRegion>,
-    windows: &mut QueryState<&Window>,
+    bubbles: Query<(Entity, &SpeechBubble, &ComputedNode)>,
+    mut nodes: Query<(&mut Visibility, &mut UiTransform)>,
+    cameras: Query<(Entity, &Camera), With<StoryCamera>>,
+    (regions, talks): (Query<&ReservedRegion>, Query<(), With<PlayerConversation>>),
+    windows: Query<&Window>,
+    speakers: Speakers,
 ) {
-    let mut all = Vec::from_iter(bubbles.iter(world));
+    let mut all = Vec::from_iter(bubbles.iter());
     if all.is_empty() {
         return;
     }
     all.sort_by_key(|(_, bubble, _)| bubble.serial);
-    let camera = cameras
-        .iter(world)
-        .max_by_key(|(_, camera)| camera.is_active);
+    let camera = cameras.iter().max_by_key(|(_, camera)| camera.is_active);
     let screen = camera.and_then(|(_, camera)| camera.physical_viewport_size());
-    let screen = screen.or_else(|| Some(windows.iter(world).next()?.physical_size()));
+    let screen = screen.or_else(|| Some(windows.iter().next()?.physical_size()));
     let screen = screen.unwrap_or_default().as_vec2();
     let clip_from_world = camera.map(|(entity, camera)| {
-        camera.clip_from_view() * Mat4::from(world_pose(world, entity).inverse())
+        camera.clip_from_view() * Mat4::from(speakers.poses.world_pose(entity).inverse())
     });
-    let (gap, player) = (screen.min_element() * GAP, players.iter(world).next());
-    let regions = regions.iter(world).filter(|_| with_player(world).is_some());
+    let gap = screen.min_element() * GAP;
+    let regions = regions.iter().filter(|_| !talks.is_empty());
     let mut taken =
         Vec::from_iter(regions.map(|it| Rect::from_corners(it.0.min * screen, it.0.max * screen)));
 
     let mut moves = Vec::new();
     for (entity, bubble, node) in all {
-        let head = bubble.actor.and_then(|actor| above_head(world, actor));
+        let head = bubble.actor.and_then(|actor| speakers.above_head(actor));
         let tip = head
             .zip(clip_from_world)
             .map(|(head, clip)| on_screen(clip * head.extend(1.0)) * screen);
@@ -50,7 +48,7 @@ pub(in crate::ui) fn place(
             .filter(|tip| tip.is_finite())
             .unwrap_or(vec2(screen.x / 2.0, 0.0));
         let wanted = tip - vec2(node.size.x / 2.0, node.size.y + gap);
-        let is_shown = node.size.min_element() > 0.0 && is_heard(world, bubble, player);
+        let is_shown = node.size.min_element() > 0.0 && speakers.is_heard(bubble);
         let rect = is_shown
             .then(|| nearest_free(wanted, node.size, screen, gap, &taken))
             .flatten();
@@ -69,10 +67,11 @@ pub(in crate::ui) fn place(
         ]);
     }
     for (node, to) in moves {
-        if let Some(mut visibility) = world.get_mut::<Visibility>(node) {
-            visibility.set_if_neq(to.map_or(Visibility::Hidden, |_| Visibility::Inherited));
-        }
-        if let Some((to, transform)) = to.zip(world.get_mut::<UiTransform>(node)) {
+        let Ok((mut visibility, transform)) = nodes.get_mut(node) else {
+            continue;
+        };
+        visibility.set_if_neq(to.map_or(Visibility::Hidden, |_| Visibility::Inherited));
+        if let Some(to) = to {
             transform
                 .map_unchanged(|it| &mut it.translation)
                 .set_if_neq(Val2::px(to.x, to.y));
@@ -80,21 +79,30 @@ pub(in crate::ui) fn place(
     }
 }
 
-/// Barks have been let through by the arbiter. Other people's talk gives way to the player's own.
-fn is_heard(world: &World, bubble: &SpeechBubble, player: Option<Entity>) -> bool {
-    let range = world.resource::<ConversationSettings>().overhearing;
-    let is_near =
-        |(actor, player)| position(world, actor).distance(position(world, player)) <= range;
-    world.get::<Background>(bubble.source).is_none()
-        || (!world.resource::<Held>().hud && bubble.actor.zip(player).is_none_or(is_near))
+#[derive(SystemParam)]
+pub(in crate::ui) struct Speakers<'w, 's> {
+    poses: Poses<'w, 's>,
+    actors: Query<'w, 's, &'static Actor>,
+    players: Query<'w, 's, Entity, With<PlayerActor>>,
+    background: Query<'w, 's, (), With<Background>>,
+    settings: Res<'w, ConversationSettings>,
+    held: Res<'w, Held>,
 }
 
-fn above_head(world: &World, actor: Entity) -> Option<Vec3> {
-    let head = world
-        .get::<Actor>(actor)
-        .filter(|it| !it.bodiless)?
-        .head_height;
-    Some(eye_position(world, actor)? + world_pose(world, actor).transform_vector3(Vec3::Y * head))
+impl Speakers<'_, '_> {
+    /// Barks have been let through by the arbiter. Other people's talk gives way to the player's own.
+    fn is_heard(&self, bubble: &SpeechBubble) -> bool {
+        let apart = |(a, b)| self.poses.position(a).distance(self.poses.position(b));
+        let pair = bubble.actor.zip(self.players.iter().next());
+        let is_near = pair.is_none_or(|pair| apart(pair) <= self.settings.overhearing);
+        !self.background.contains(bubble.source) || (!self.held.hud && is_near)
+    }
+
+    fn above_head(&self, entity: Entity) -> Option<Vec3> {
+        let actor = self.actors.get(entity).ok().filter(|it| !it.bodiless)?;
+        let head = (self.poses.world_pose(entity)).transform_vector3(Vec3::Y * actor.head_height);
+        Some(self.poses.eye_position(entity)? + head)
+    }
 }
 
 /// In fractions of the screen from the top left. What is behind the camera is below the screen.

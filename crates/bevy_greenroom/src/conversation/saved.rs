@@ -1,15 +1,14 @@
 //! The conversations in a save.
 
-use super::SaveAppExt;
+use super::{
+    Background, Conversation, Countdown, Origin, PlayerConversation, Playing, Roster, SavedTask,
+    Waiting, find_actor, hooks::FiredEvents, playing::SavedCommand,
+};
 use crate::{
     actor::{Actor, PlayerActor},
-    conversation::{
-        Conversation, Countdown, Origin, PlayerConversation, Playing, Repeatable, Roster, Waiting,
-        find_actor,
-    },
     frame::frame_time::frame_length,
     hold::{Hold, hold},
-    reading::FiredEvents,
+    save::SaveAppExt,
 };
 use bevy::prelude::*;
 use greenroom_story::{SavedRunner, TalkName};
@@ -33,7 +32,10 @@ struct SavedConversation {
     actors: Vec<String>,
     with_player: bool,
     #[serde(default)]
-    background: crate::conversation::Background,
+    background: Background,
+    /// Those that `runner` is going to give again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    commands: Vec<SavedCommand>,
 }
 
 /// On a restored conversation until its actors are in the world.
@@ -74,11 +76,17 @@ fn playing(world: &World, entity: Entity) -> Option<SavedConversation> {
     let conversation = world.get::<Conversation>(entity)?;
     let playing = world.get::<Playing>(entity)?;
     let mut runner = playing.runner.clone()?;
+    let mut commands = playing.repeats.clone();
     for task in &playing.tasks {
         if let Some(Countdown(left)) = world.get(task.entity) {
             runner.set_remaining(task.ticket, *left);
-        } else if world.get::<Repeatable>(task.entity).is_some() {
+        } else if let Some((saved, mut command)) = world
+            .get::<SavedTask>(task.entity)
+            .zip(task.command.clone())
+        {
             runner.repeat(task.ticket);
+            command.progress.clone_from(&saved.progress);
+            commands.push(command);
         }
     }
     Some(SavedConversation {
@@ -88,6 +96,7 @@ fn playing(world: &World, entity: Entity) -> Option<SavedConversation> {
         actors: names(world, conversation.participants().entities()),
         with_player: world.get::<PlayerConversation>(entity).is_some(),
         background: world.get(entity).copied().unwrap_or_default(),
+        commands,
     })
 }
 
@@ -111,6 +120,7 @@ fn waiting(world: &World, entity: Entity) -> Option<SavedConversation> {
         },
         with_player: waiting.with_player,
         background: waiting.background,
+        commands: waiting.commands.clone(),
     })
 }
 
@@ -119,7 +129,7 @@ fn restore(In(saved): In<Option<Vec<SavedConversation>>>, mut commands: Commands
         let runner = saved.runner.map(Box::new);
         let mut waiting = Waiting::new(saved.talk, runner.map_or(Origin::Fresh, Origin::Saved));
         (waiting.with_player, waiting.background) = (saved.with_player, saved.background);
-        waiting.fired = saved.line_events;
+        (waiting.fired, waiting.commands) = (saved.line_events, saved.commands);
         (waiting.may_queue, waiting.on_hold) = (true, true);
         let scope = commands.spawn(waiting.bundle()).id();
         // The player must not walk off in the meantime.

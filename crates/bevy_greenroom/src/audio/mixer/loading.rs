@@ -31,17 +31,17 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<LoadedClips>()
         .add_observer(
             |on: On<LineChanged>, commands: Commands, all: Query<&Playing>| {
-                look_ahead(commands, all, on.conversation);
+                note_lines_ahead(commands, all, on.conversation);
             },
         )
         .add_observer(
             |on: On<ChoicesOffered>, commands: Commands, all: Query<&Playing>| {
-                look_ahead(commands, all, on.conversation);
+                note_lines_ahead(commands, all, on.conversation);
             },
         );
 }
 
-fn look_ahead(mut commands: Commands, all: Query<&Playing>, conversation: Entity) {
+fn note_lines_ahead(mut commands: Commands, all: Query<&Playing>, conversation: Entity) {
     if let Some(runner) = all.get(conversation).ok().and_then(|p| p.runner.as_ref()) {
         let lines = runner.lines_ahead(LINES_AHEAD).into_iter();
         let upcoming = Upcoming(lines.map(SoundSource::Line).collect());
@@ -164,11 +164,11 @@ impl LoadedClips {
 /// The folders that a line's clip may be in, best first.
 fn voice_folders(
     active: &ActiveStory,
-    folder: &VoiceFolder,
-    settings: &VoiceSettings,
+    folder: Option<&VoiceFolder>,
+    locale: Option<&Locale>,
 ) -> impl Iterator<Item = AssetPath<'static>> + use<> {
     let base = active.story().map(|story| story.base_locale().clone());
-    let spoken = [settings.locale.clone(), base].into_iter().flatten();
+    let spoken = [locale.cloned(), base].into_iter().flatten();
     let mut tags: Vec<String> = Vec::new();
     for locale in spoken {
         for tag in [Locale::as_str, Locale::language].map(|tag| tag(&locale)) {
@@ -178,7 +178,7 @@ fn voice_folders(
         }
     }
     let beside_story = || Some(within(&active.path()?.parent()?, CLIP_FOLDER));
-    let root = folder.0.clone().or_else(beside_story);
+    let root = folder.and_then(|it| it.0.clone()).or_else(beside_story);
     tags.into_iter()
         .filter_map(move |tag| Some(within(root.as_ref()?, &tag)))
 }
@@ -206,26 +206,28 @@ async fn find(
     None
 }
 
-/// What decides which file a line's clip is.
+/// What decides which file a line's clip is. Without the voice plugin, only the story does.
 type Language<'w> = (
     Res<'w, ActiveStory>,
-    Res<'w, VoiceFolder>,
-    Res<'w, VoiceSettings>,
+    Option<Res<'w, VoiceFolder>>,
+    Option<Res<'w, VoiceSettings>>,
 );
 
-pub(super) fn stock(
-    mut shelf: ResMut<LoadedClips>,
+pub(super) fn load_needed(
+    (mut commands, mut loaded): (Commands, ResMut<LoadedClips>),
     (sounds, upcoming): (Query<&StorySound, Without<SoundProgress>>, Query<&Upcoming>),
     (target, talkables): (Res<TalkTarget>, Query<&Talkable>),
     (active, folder, settings): Language,
     (server, clips): (Res<AssetServer>, Res<Assets<SoundClip>>),
-    time: Res<Time<Real>>,
+    (time, output): (Res<Time<Real>>, Res<SoundOutput>),
     mut spoken: Local<Option<Locale>>,
 ) {
-    let shelf = &mut *shelf;
-    if active.is_changed() || folder.is_changed() || *spoken != settings.locale {
-        spoken.clone_from(&settings.locale);
-        shelf
+    let loaded = &mut *loaded;
+    let locale = settings.as_ref().and_then(|it| it.locale.as_ref());
+    let has_moved = folder.as_ref().is_some_and(DetectChanges::is_changed);
+    if active.is_changed() || has_moved || spoken.as_ref() != locale {
+        *spoken = locale.cloned();
+        loaded
             .entries
             .retain(|source, _| !matches!(source, SoundSource::Line(_)));
     }
@@ -233,16 +235,16 @@ pub(super) fn stock(
         let talkable = target.get().and_then(|target| talkables.get(target).ok());
         let opening = talkable.zip(active.story());
         let lines = opening.map(|(it, story)| story.opening_lines(&it.talk, LINES_AHEAD));
-        shelf.opening = lines.into_iter().flatten().map(SoundSource::Line).collect();
+        loaded.opening = lines.into_iter().flatten().map(SoundSource::Line).collect();
     }
 
-    for entry in shelf.entries.values_mut() {
+    for entry in loaded.entries.values_mut() {
         *entry.unwanted_for.get_or_insert_default() += frame_length(&time);
     }
     let ahead = upcoming.iter().flat_map(|upcoming| &upcoming.0);
     let wanted = sounds.iter().map(|sound| &sound.source).chain(ahead);
-    for source in wanted.chain(&shelf.opening) {
-        if let Some(entry) = shelf.entries.get_mut(source) {
+    for source in wanted.chain(&loaded.opening) {
+        if let Some(entry) = loaded.entries.get_mut(source) {
             entry.unwanted_for = None;
             continue;
         }
@@ -250,7 +252,7 @@ pub(super) fn stock(
             SoundSource::File(path) => vec![path.clone()],
             SoundSource::Line(id) => {
                 let files = CLIP_EXTENSIONS.map(|kind| format!("{}.{kind}", clip_stem(id)));
-                let folders = voice_folders(&active, &folder, &settings);
+                let folders = voice_folders(&active, folder.as_deref(), locale);
                 let paths = folders.flat_map(|at| files.each_ref().map(|file| within(&at, file)));
                 paths.collect()
             }
@@ -260,34 +262,33 @@ pub(super) fn stock(
             state: State::Searching(IoTaskPool::get().spawn(find(server.clone(), candidates))),
             unwanted_for: None,
         };
-        shelf.entries.insert(source.clone(), entry);
+        loaded.entries.insert(source.clone(), entry);
     }
-    shelf.entries.retain(|source, entry| {
+    loaded.entries.retain(|source, entry| {
         let lingers = |time| matches!(source, SoundSource::File(_)) && time < EFFECTS_LINGER;
         entry.unwanted_for.is_none_or(lingers)
     });
-    shelf.poll(&server, &clips);
+    loaded.poll(&server, &clips);
+    let is_loading =
+        |sound: &StorySound| matches!(loaded.look_up(&sound.source, &clips), Lookup::Loading);
+    if *output != SoundOutput::Device && sounds.iter().any(is_loading) {
+        commands.run_system_cached(wait_offline);
+    }
 }
 
 /// Holds the frame until every sound that wants to start can, so that offline runs are all alike.
-pub(super) fn wait_offline(
-    world: &mut World,
-    waiting: &mut QueryState<&StorySound, Without<SoundProgress>>,
-) {
-    if *world.resource::<SoundOutput>() == SoundOutput::Device {
-        return;
-    }
+fn wait_offline(world: &mut World, waiting: &mut QueryState<&StorySound, Without<SoundProgress>>) {
     let began = Instant::now();
     let mut is_loading = |world: &World| {
-        let (shelf, clips) = (world.resource::<LoadedClips>(), world.resource());
+        let (loaded, clips) = (world.resource::<LoadedClips>(), world.resource());
         let mut sounds = waiting.iter(world);
-        sounds.any(|sound| matches!(shelf.look_up(&sound.source, clips), Lookup::Loading))
+        sounds.any(|sound| matches!(loaded.look_up(&sound.source, clips), Lookup::Loading))
     };
     while is_loading(world) && began.elapsed() < OFFLINE_PATIENCE {
         std::thread::sleep(Duration::from_micros(50));
         handle_internal_asset_events(world);
-        world.resource_scope(|world, mut shelf: Mut<LoadedClips>| {
-            shelf.poll(world.resource(), world.resource());
+        world.resource_scope(|world, mut loaded: Mut<LoadedClips>| {
+            loaded.poll(world.resource(), world.resource());
         });
     }
 }

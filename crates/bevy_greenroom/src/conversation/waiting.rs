@@ -1,0 +1,99 @@
+//! A conversation that has been asked for and has not begun.
+
+use super::{
+    Background, Participants, RefusalReason, Roster, StartRefused, hooks::FiredEvents,
+    playing::SavedCommand,
+};
+use bevy::{
+    ecs::{lifecycle::HookContext, world::DeferredWorld},
+    prelude::*,
+};
+use greenroom_story::{LineId, SavedRunner, TalkName};
+
+/// A conversation that was asked for and has not begun.
+#[derive(Component, Clone)]
+#[component(on_add = join_roster, on_discard = leave_roster)]
+pub(crate) struct Waiting {
+    pub(crate) talk: TalkName,
+    pub(crate) origin: Origin,
+    pub(crate) actors: Vec<Entity>,
+    pub(crate) with_player: bool,
+    pub(crate) background: Background,
+    /// The talk that leads back into an interrupted conversation.
+    pub(super) bridge: Option<TalkName>,
+    pub(super) fired: FiredEvents,
+    pub(super) commands: Vec<SavedCommand>,
+    pub(crate) may_queue: bool,
+    /// Set while a loaded save waits for the game to spawn its actors.
+    pub(crate) on_hold: bool,
+    pub(super) queued: bool,
+    /// What to announce when this component goes; nothing once the conversation begins.
+    pub(super) refusal: Option<RefusalReason>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Origin {
+    Fresh,
+    Line(LineId),
+    Saved(Box<SavedRunner>),
+}
+
+impl Waiting {
+    pub(crate) fn new(talk: TalkName, origin: Origin) -> Self {
+        Self {
+            talk,
+            origin,
+            actors: Vec::new(),
+            with_player: true,
+            background: Background::Apart,
+            bridge: None,
+            fired: default(),
+            commands: Vec::new(),
+            may_queue: false,
+            on_hold: false,
+            queued: false,
+            refusal: Some(RefusalReason::Withdrawn),
+        }
+    }
+
+    pub(crate) fn bundle(self) -> impl Bundle {
+        (Name::new(format!("Conversation {}", self.talk)), self)
+    }
+
+    /// Lets a restored conversation begin, with these actors.
+    pub(crate) fn release(&mut self, actors: Vec<Entity>) {
+        self.actors = actors;
+        (self.on_hold, self.queued) = (false, true);
+    }
+
+    /// Whether it belongs to the game in progress, rather than having been asked for just now.
+    pub(crate) fn is_queued(&self) -> bool {
+        self.queued || self.on_hold
+    }
+}
+
+fn join_roster(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    world.resource_mut::<Roster>().waiting.push(entity);
+}
+
+fn leave_roster(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    let mut roster = world.resource_mut::<Roster>();
+    roster.waiting.retain(|&waiting| waiting != entity);
+    let Some(waiting) = world.get::<Waiting>(entity) else {
+        return;
+    };
+    let Some(reason) = waiting.refusal.clone() else {
+        return;
+    };
+    debug!("`{}` ({entity}) was refused: {reason}", waiting.talk);
+    let refused = StartRefused {
+        conversation: entity,
+        talk: waiting.talk.clone(),
+        participants: Participants::of(&world, waiting.actors.iter().copied()),
+        reason,
+    };
+    world.commands().queue(move |world: &mut World| {
+        world.write_message(refused.clone());
+        world.trigger(refused);
+    });
+}
