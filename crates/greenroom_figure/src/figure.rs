@@ -10,7 +10,8 @@ pub struct Figure {
     pub forward: Vec3,
     /// The node that carries the face.
     pub head: usize,
-    /// False if that node is the trunk too, as in a statue or a face on a torso.
+    /// False if turning that node would turn the trunk too, as in a statue or a face on a torso, or
+    /// would leave some of the head behind.
     pub head_turns: bool,
     /// The nodes of its left and right eyes, if they have their own.
     pub eye_bones: Option<[usize; 2]>,
@@ -52,7 +53,7 @@ pub struct Lump {
 pub enum Doubt {
     /// Nothing was plainly a head.
     Head,
-    /// No eyes were seen, so they were placed by proportion.
+    /// The eyes were faint, or were not seen and so were placed by proportion.
     Eyes,
     /// Little told the front from the back.
     Forward,

@@ -2,16 +2,18 @@
 
 use std::iter::successors;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use crate::bounds::{Bounds, best, quantile, ramp};
 use crate::names;
 use crate::picture::Picture;
-use crate::skeleton::Skeleton;
+use crate::skeleton::{Mass, Skeleton};
 
 pub(crate) struct Head {
     /// None if the head has no node of its own, and is only a place on the body.
     pub node: Option<usize>,
+    /// Whether turning that node turns the whole head, and not the body.
+    pub turns: bool,
     /// For each node, whether what it moves within `limits` is part of the head.
     pub members: Vec<bool>,
     pub limits: Bounds,
@@ -39,33 +41,33 @@ pub(crate) fn candidates(skeleton: &Skeleton) -> Vec<Head> {
     let mut heads = Vec::new();
     if skeleton.is_long {
         for side in [1.0, -1.0] {
-            let node = chain_end(skeleton, Vec3::new(0.0, 0.5, side))
-                .first()
-                .copied();
-            let head = node.map_or_else(
-                || end_of_body(skeleton, side),
-                |node| Head::on(skeleton, node, 1.0),
-            );
-            heads.push(Head {
+            let nodes = chain_end(skeleton, Vec3::new(0.0, 0.5, side));
+            let on_nodes = nodes
+                .iter()
+                .zip([1.0, 0.7])
+                .map(|(&node, belief)| Head::on(skeleton, node, belief));
+            let ends = on_nodes.chain(nodes.is_empty().then(|| end_of_body(skeleton, side)));
+            heads.extend(ends.map(|head| Head {
                 side: Some(side),
                 ..head
-            });
+            }));
         }
         return heads;
     }
-    let has_limbs = skeleton.arms.or(skeleton.legs).is_some();
-    for (rank, node) in chain_end(skeleton, Vec3::Y).into_iter().enumerate() {
-        let belief = match rank {
-            0 if skeleton.arms.is_some() => 1.0,
-            0 => 0.7,
-            _ => 0.5,
-        };
-        heads.push(Head::on(skeleton, node, belief));
-    }
+    let nodes = chain_end(skeleton, Vec3::Y);
+    let beliefs = [if skeleton.arms.is_some() { 1.0 } else { 0.7 }, 0.5];
+    heads.extend(
+        nodes
+            .iter()
+            .zip(beliefs)
+            .map(|(&node, belief)| Head::on(skeleton, node, belief)),
+    );
     // A face may be on a trunk that is most of the figure, and what is above that an aerial or a hat.
+    let has_limbs = skeleton.arms.or(skeleton.legs).is_some();
+    let is_small_above = nodes.iter().all(|&node| skeleton.carried[node].area < 0.2);
     let trunk = best(0..skeleton.own.len(), |&node| skeleton.own[node].area).filter(|&node| {
         let size = skeleton.own[node].bounds.size() / skeleton.height;
-        has_limbs && skeleton.own[node].area > 0.35 && size.y > 0.4 && size.x > 0.4
+        has_limbs && is_small_above && size.y > 0.4 && size.x > 0.4
     });
     heads.extend(trunk.map(|node| Head::on(skeleton, node, 0.6)));
     if skeleton.arms.is_none() || heads.is_empty() {
@@ -76,6 +78,7 @@ pub(crate) fn candidates(skeleton: &Skeleton) -> Vec<Head> {
 
 impl Head {
     fn on(skeleton: &Skeleton, node: usize, belief: f32) -> Self {
+        let surface = skeleton.surface;
         let mut members = skeleton.below(&[node]);
         let limbs: Vec<usize> = skeleton
             .arms
@@ -84,27 +87,34 @@ impl Head {
             .flatten()
             .collect();
         let in_limb = skeleton.below(&limbs);
-        let is_trunk = skeleton.is_trunk(node) && skeleton.carried[node].area > 0.6;
-        let bounds = skeleton.carried[node].bounds;
-        let mut near = bounds.grown(0.15 * bounds.size().min_element());
+        let Mass { area, bounds, .. } = skeleton.carried[node];
+        let is_trunk = area > 0.9 || (skeleton.is_trunk(node) && area > 0.45);
+        let mut near = bounds.grown(0.3 * skeleton.own[node].bounds.size().x);
         near.min.y = bounds
             .min
             .y
-            .max(skeleton.surface.pivots[node].y.min(bounds.centre().y));
+            .max(surface.pivots[node].y.min(bounds.centre().y));
+        let mut loose = 0.0;
         for (other, member) in members.iter_mut().enumerate() {
             // Some rigs hang the face's bones, or the eyes' meshes, from somewhere else.
             let own = &skeleton.own[other];
             let is_inside = own.area > 0.0
                 && near.contains(own.centre())
                 && own.bounds.min.y > near.min.y - 0.2 * near.size().y;
-            *member = if is_trunk {
-                *member && !in_limb[other]
-            } else {
-                *member || (is_inside && !in_limb[other])
-            };
+            if in_limb[other] {
+                *member &= !is_trunk;
+            } else if is_inside
+                && !*member
+                && skeleton.lineage(node).take(3).all(|above| above != other)
+            {
+                *member = true;
+                loose += own.area;
+            }
         }
+        let turns = !is_trunk && loose < 0.1 * area;
         Self {
             node: Some(node),
+            turns,
             members,
             limits: Bounds::EVERYWHERE,
             side: None,
@@ -115,6 +125,7 @@ impl Head {
     fn within(skeleton: &Skeleton, limits: Bounds, belief: f32) -> Self {
         Self {
             node: None,
+            turns: false,
             members: vec![true; skeleton.own.len()],
             limits,
             side: None,
@@ -133,7 +144,7 @@ fn named(skeleton: &Skeleton) -> Option<usize> {
     let could_be = |&node: &usize| {
         let mass = &skeleton.carried[node];
         let is_placed = skeleton.is_long || skeleton.level(mass.bounds.max.y) > 0.6;
-        (0.01..0.9).contains(&mass.area)
+        (0.004..0.9).contains(&mass.area)
             && is_placed
             && !mass.is_one_sided()
             && names::is_head(&nodes[node].name)
@@ -237,7 +248,7 @@ fn end_of_body(skeleton: &Skeleton, side: f32) -> Head {
     Head::within(skeleton, limits, 0.5)
 }
 
-/// What is above each narrowing of the outline, and last of all the whole figure.
+/// What is above each narrowing of the outline, and last of all as much of the figure as has a head's proportions.
 fn above_necks(skeleton: &Skeleton) -> Vec<Head> {
     let mut frame = Bounds::of(skeleton.surface.samples.iter().map(|sample| sample.at));
     (frame.min.x, frame.max.x) = (-0.5 * skeleton.height, 0.5 * skeleton.height);
@@ -246,7 +257,7 @@ fn above_necks(skeleton: &Skeleton) -> Vec<Head> {
         .map(|y| outline.span(outline.width / 2, y))
         .collect();
     let widest = |rows: &[f32]| rows.iter().copied().fold(1.0, f32::max);
-    let height = |row: usize| outline.point(glam::Vec2::Y * row as f32, 0.0).y;
+    let height = |row: usize| outline.point(Vec2::Y * row as f32, 0.0).y;
     let narrowing = |row: usize| {
         let (span, level) = (spans[row].max(1.0), skeleton.level(height(row)));
         let (above, below) = (
@@ -268,6 +279,12 @@ fn above_necks(skeleton: &Skeleton) -> Vec<Head> {
         best(necks.iter().copied(), |neck| neck.1).filter(|neck| neck.1 > 0.08 && heads.len() < 3)
     {
         necks.retain(|neck| neck.0.abs_diff(row) > 9);
+        // A chin hangs in front of the neck, so start from the neck's foot.
+        let row = (row.saturating_sub(4)..row)
+            .rev()
+            .take_while(|&lower| spans[lower] <= 1.25 * spans[row])
+            .last()
+            .unwrap_or(row);
         let half_width = 0.5 * outline.step * (widest(&spans[row..]) + 4.0);
         let limits = Bounds {
             min: Vec3::new(-half_width, height(row), f32::MIN),
@@ -275,6 +292,8 @@ fn above_necks(skeleton: &Skeleton) -> Vec<Head> {
         };
         heads.push(Head::within(skeleton, limits, 0.5 + score));
     }
-    heads.push(Head::within(skeleton, Bounds::EVERYWHERE, 0.4));
+    let mut top = Bounds::EVERYWHERE;
+    top.min.y = frame.max.y - 1.4 * outline.step * widest(&spans);
+    heads.push(Head::within(skeleton, top, 0.4));
     heads
 }

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::bounds::{Bounds, best};
+use crate::convex::{Inside, Slabs, along_axes, clip};
 use crate::face::Face;
 use crate::figure::Lump;
 use crate::head::Head;
@@ -11,27 +12,6 @@ use crate::skeleton::Skeleton;
 const MOST: usize = 32;
 /// The nodes of the body that get lumps of their own.
 const MOST_LIMBS: usize = 16;
-
-/// Through the faces, edges and corners of a cube.
-const AXES: [[f32; 3]; 13] = [
-    [1.0, 0.0, 0.0],
-    [0.0, 1.0, 0.0],
-    [0.0, 0.0, 1.0],
-    [1.0, 1.0, 0.0],
-    [1.0, -1.0, 0.0],
-    [1.0, 0.0, 1.0],
-    [1.0, 0.0, -1.0],
-    [0.0, 1.0, 1.0],
-    [0.0, 1.0, -1.0],
-    [1.0, 1.0, 1.0],
-    [1.0, 1.0, -1.0],
-    [1.0, -1.0, 1.0],
-    [1.0, -1.0, -1.0],
-];
-
-fn along_axes(point: Vec3) -> [f32; 13] {
-    AXES.map(|axis| point.dot(axis.into()))
-}
 
 /// What one node moves within a box.
 struct Piece {
@@ -132,20 +112,31 @@ pub(crate) fn lumps(
         pieces.extend(open_face(whole, face, side));
     }
 
-    let least_saving = 0.015 * face.height.powi(3);
+    let inside = Inside::new(surface);
     while pieces.len() < MOST {
         for piece in pieces.iter_mut().filter(|piece| piece.cut.is_none()) {
-            piece.cut = Some(piece.best_cut());
+            piece.cut = Some(piece.best_cut(&inside));
         }
-        // Air round the head hides faces, so it counts for more.
+        // Air round the head hides faces, so it counts for more, and most under a brim.
         let worth = |(index, cut): &(usize, Cut)| {
-            cut.saving * if pieces[*index].on_head { 3.0 } else { 1.0 }
+            let Piece { on_head, cell, .. } = pieces[*index];
+            let size = match on_head {
+                true if [cell.min.z, cell.max.z]
+                    .iter()
+                    .all(|z| (z - face.point.z) * side > 0.0) =>
+                {
+                    0.08 * face.height
+                }
+                true => 0.2 * face.height,
+                false => 0.1 * skeleton.height,
+            };
+            cut.saving / size.powi(3)
         };
         let cuts = pieces
             .iter()
             .enumerate()
             .filter_map(|(index, piece)| Some((index, piece.cut?)));
-        let Some((index, cut)) = best(cuts, worth).filter(|cut| worth(cut) > least_saving) else {
+        let Some((index, cut)) = best(cuts, worth).filter(|cut| worth(cut) > 1.0) else {
             break;
         };
         let halves = pieces.swap_remove(index).split(cut.axis, cut.at);
@@ -197,21 +188,46 @@ fn limbs(skeleton: &Skeleton, head: &Head) -> Vec<usize> {
     }
 }
 
-/// Cuts a head above and below the eyes, and beside them if a hood or hair stands ahead, so no lump spans the face.
+/// Cuts a head above and below the eyes, behind any brim, and within any hood, so that no lump spans the face.
 fn open_face(head: Piece, face: &Face, side: f32) -> Vec<Piece> {
-    let half_band = 0.06 * face.height;
+    // As wide a band as fits between a visor and a nose.
+    let fit = |&half: &f32| {
+        let reach = Vec3::new(0.6 * face.spacing, half, face.height);
+        let window = Bounds {
+            min: face.point - reach,
+            max: face.point + reach,
+        };
+        let near = head
+            .triangles
+            .iter()
+            .filter(|&&t| !Bounds::of(t).within(window).is_empty());
+        let ahead = near
+            .flat_map(|&t| clip(t, window))
+            .map(|at| (at.z - face.point.z) * side);
+        0.4 * half - ahead.fold(0.03 * face.height, f32::max)
+    };
+    let half_band = best([0.06, 0.035, 0.015].map(|share| share * face.height), fit).unwrap_or(0.0);
     let [rest, above] = head.split(1, face.point.y + half_band);
     let [below, band] = rest.split(1, face.point.y - half_band);
-    let is_ahead = |at: &Vec3| {
-        (at.z - face.point.z) * side > 0.02 * face.height
-            && (at.x - face.point.x).abs() > 0.3 * face.spacing
-    };
-    if !band.extremes().iter().any(is_ahead) {
-        return vec![above, below, band];
+    let ahead = |at: &Vec3| (at.z - face.point.z) * side / face.height;
+    let mut pieces = vec![below];
+    if above.samples.iter().any(|at| ahead(at) > 0.1) {
+        pieces.extend(above.split(2, face.point.z + 0.06 * side * face.height));
+    } else {
+        pieces.push(above);
     }
-    let [one, rest] = band.split(0, face.point.x - 0.6 * face.spacing);
-    let [middle, other] = rest.split(0, face.point.x + 0.6 * face.spacing);
-    vec![above, below, one, middle, other]
+    if band
+        .samples
+        .iter()
+        .any(|at| ahead(at) > 0.02 && (at.x - face.point.x).abs() > 0.3 * face.spacing)
+    {
+        let [one, rest] = band.split(0, face.point.x - 0.6 * face.spacing);
+        pieces.push(one);
+        pieces.extend(rest.split(0, face.point.x + 0.6 * face.spacing));
+    } else {
+        pieces.push(band);
+    }
+    pieces
 }
 
 impl Piece {
@@ -237,7 +253,7 @@ impl Piece {
         })
     }
 
-    fn best_cut(&self) -> Cut {
+    fn best_cut(&self, inside: &Inside) -> Cut {
         const SLICES: usize = 8;
         let bounds = Bounds::of(self.samples.iter().copied());
         let mut cut = Cut {
@@ -267,7 +283,10 @@ impl Piece {
             (f32::from(index) * Vec3::new(0.819_172_5, 0.671_043_6, 0.549_700_5)).fract()
         };
         let whole = Slabs::round(&slices[0]);
-        let probes = (1..=400).map(|index| along_axes(bounds.min + size * probe(index)));
+        let probes = (1..=400).map(|index| bounds.min + size * probe(index));
+        let probes = probes
+            .filter(|&probe| !inside.contains(probe))
+            .map(along_axes);
         let probes: Vec<_> = probes.filter(|probe| whole.contains(probe)).collect();
         for (axis, slice) in (0..3).flat_map(|axis| (1..SLICES).map(move |slice| (axis, slice))) {
             let at = bounds.min[axis] + size[axis] * slice as f32 / SLICES as f32;
@@ -281,7 +300,7 @@ impl Piece {
                 .count();
             // Samples fall a little short of any cut, which frees a few probes and no air.
             let saving =
-                (freed as f32 - 0.06 * probes.len() as f32) / 400.0 * size.element_product();
+                (freed as f32 - 0.1 * probes.len() as f32) / 400.0 * size.element_product();
             if saving > cut.saving {
                 cut = Cut { axis, at, saving };
             }
@@ -317,57 +336,5 @@ impl Piece {
             }
         }
         points
-    }
-}
-
-/// The polygon that is left of a triangle within a box.
-fn clip(triangle: [Vec3; 3], cell: Bounds) -> Vec<Vec3> {
-    let mut polygon = triangle.to_vec();
-    for axis in 0..3 {
-        for (limit, inward) in [(cell.min[axis], 1.0), (cell.max[axis], -1.0)] {
-            let inside = |point: Vec3| (point[axis] - limit) * inward >= 0.0;
-            if polygon.iter().all(|&point| inside(point)) {
-                continue;
-            }
-            let edges = polygon.iter().zip(polygon.iter().cycle().skip(1));
-            let kept = edges.flat_map(|(&a, &b)| {
-                let crossing = (inside(a) != inside(b))
-                    .then(|| a.lerp(b, (limit - a[axis]) / (b[axis] - a[axis])));
-                [inside(a).then_some(a), crossing]
-            });
-            polygon = kept.flatten().collect();
-        }
-    }
-    polygon
-}
-
-/// A convex shape, as its extent along each of the axes.
-#[derive(Clone, Copy)]
-struct Slabs {
-    low: [f32; 13],
-    high: [f32; 13],
-}
-
-impl Slabs {
-    const EMPTY: Self = Self {
-        low: [f32::MAX; 13],
-        high: [f32::MIN; 13],
-    };
-
-    fn round(parts: &[Self]) -> Self {
-        let mut all = Self::EMPTY;
-        parts.iter().for_each(|part| all.add(part));
-        all
-    }
-
-    fn add(&mut self, other: &Self) {
-        for axis in 0..AXES.len() {
-            self.low[axis] = self.low[axis].min(other.low[axis]);
-            self.high[axis] = self.high[axis].max(other.high[axis]);
-        }
-    }
-
-    fn contains(&self, along: &[f32; 13]) -> bool {
-        (0..AXES.len()).all(|axis| (self.low[axis]..=self.high[axis]).contains(&along[axis]))
     }
 }

@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, IVec3, Vec3};
 
-use crate::bounds::{Bounds, quantile, ramp};
+use crate::bounds::{Bounds, best, quantile, ramp};
 use crate::surface::Surface;
 
 #[derive(Clone, Copy)]
@@ -48,8 +48,8 @@ impl Mirror {
     }
 }
 
-/// The likeliest plane, then any other that is nearly as likely. A given `forward` becomes +Z.
-pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<Mirror> {
+/// The likeliest plane, then any other that is nearly as likely, with their scores. A given `forward` becomes +Z.
+pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<(f32, Mirror)> {
     let field = Field::new(surface);
     let probes: Vec<Vec3> = surface
         .samples
@@ -61,16 +61,33 @@ pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<Mirror> {
         let normal = mirror.normal();
         quantile(probes.iter().map(|at| at.dot(normal)), share).unwrap_or(0.0)
     };
-    let halving = |angle| Mirror {
-        angle,
-        offset: along(Mirror { angle, offset: 0.0 }, 0.5),
-    };
+
     let symmetry = |mirror: Mirror| {
         let normal = mirror.normal();
         let images = probes
             .iter()
             .map(|&at| at - 2.0 * (at.dot(normal) - mirror.offset) * normal);
         images.map(|at| field.nearness(at)).sum::<f32>() / probes.len() as f32
+    };
+    // A shield pulls the middle of the whole aside, but not that of the top or the bottom.
+    let [low, high] =
+        [0.1, 0.85].map(|share| quantile(probes.iter().map(|at| at.y), share).unwrap_or(0.0));
+    let halving = |angle| {
+        let plane = Mirror { angle, offset: 0.0 };
+        let planes = [f32::MIN..f32::MAX, f32::MIN..low, high..f32::MAX].map(|band| {
+            let offsets = || {
+                probes
+                    .iter()
+                    .filter(|at| band.contains(&at.y))
+                    .map(|at| at.dot(plane.normal()))
+            };
+            let [one, other] = [0.2, 0.8].map(|share| quantile(offsets(), share).unwrap_or(0.0));
+            Mirror {
+                angle,
+                offset: one.midpoint(other),
+            }
+        });
+        best(planes, |&plane| symmetry(plane)).unwrap_or(plane)
     };
     let pairs = joint_pairs(surface);
     let votes = |mirror: Mirror| {
@@ -111,7 +128,11 @@ pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<Mirror> {
                 .take(4)
                 .map(|&turn| climb(swept[turn], 0.06, symmetry)),
         );
-        planes = planes.into_iter().map(Mirror::squared).collect();
+        planes = planes
+            .into_iter()
+            .map(Mirror::squared)
+            .chain([swept[0]])
+            .collect();
     }
 
     let most_votes = planes
@@ -123,8 +144,8 @@ pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<Mirror> {
         let width = along(mirror, 0.95) - along(mirror, 0.05);
         symmetry(mirror)
             + 0.6 * votes(mirror) / most_votes
-            + 0.08 * width.min(0.5)
-            + 0.01 * mirror.normal().x.abs()
+            + 0.16 * width.min(0.5)
+            + 0.03 * ramp(mirror.normal().x.abs(), 0.999, 1.0)
     };
     let mut scored: Vec<_> = planes
         .into_iter()
@@ -133,12 +154,9 @@ pub(crate) fn mirrors(surface: &Surface, forward: Option<Vec3>) -> Vec<Mirror> {
     scored.sort_by(|a, b| b.0.total_cmp(&a.0));
     let (top, first) = scored[0];
     let rival = scored.iter().find(|(score, other)| {
-        *score > top - 0.15 && other.normal().dot(first.normal()).abs() < 0.8
+        *score > top - 0.2 && other.normal().dot(first.normal()).abs() < 0.8
     });
-    [first]
-        .into_iter()
-        .chain(rival.map(|rival| rival.1))
-        .collect()
+    [(top, first)].into_iter().chain(rival.copied()).collect()
 }
 
 fn climb(mut mirror: Mirror, mut turn: f32, score: impl Fn(Mirror) -> f32) -> Mirror {

@@ -51,7 +51,7 @@ pub struct Part {
     pub texture: Option<Texture>,
 }
 
-/// A picture that repeats. Where it is more than half transparent, the part is seen through.
+/// A picture that repeats. Where it is more than half transparent, what lies just behind it shows.
 #[derive(Clone, Debug)]
 pub struct Texture {
     /// Pixels in a row.
@@ -63,8 +63,8 @@ pub struct Texture {
 }
 
 impl Part {
-    /// The colour, on a roughly perceptual scale, at a blend of three vertices; none where it is clear.
-    pub(crate) fn colour(&self, corners: [usize; 3], blend: Vec3) -> Option<Vec3> {
+    /// The colour, on a roughly perceptual scale, at a blend of three vertices, and whether it is clear there.
+    pub(crate) fn colour(&self, corners: [usize; 3], blend: Vec3) -> (Vec3, bool) {
         let (mut linear, mut uv) = (Vec3::ZERO, Vec2::ZERO);
         for (corner, share) in corners.into_iter().zip(blend.to_array()) {
             linear += share * self.colours.get(corner).map_or(Vec3::ONE, |&c| c.into());
@@ -72,11 +72,11 @@ impl Part {
         }
         let colour =
             (linear * Vec3::from(self.tint)).map(|c| if c > 0.0 { c.min(1.0).sqrt() } else { 0.0 });
-        match self.texture.as_ref().and_then(|texture| texture.at(uv)) {
-            Some([.., alpha]) if alpha < 128 => None,
-            Some([r, g, b, _]) => Some(colour * Vec3::new(r.into(), g.into(), b.into()) / 255.0),
-            None => Some(colour),
-        }
+        let texel = self.texture.as_ref().and_then(|texture| texture.at(uv));
+        let [r, g, b, alpha] = texel
+            .unwrap_or([255; 4])
+            .map(|byte| f32::from(byte) / 255.0);
+        (colour * Vec3::new(r, g, b), alpha < 0.5)
     }
 }
 

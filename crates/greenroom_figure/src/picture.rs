@@ -80,11 +80,14 @@ impl Picture {
                 let (v, w) = (from.perp_dot(c - a) / area, (b - a).perp_dot(from) / area);
                 let blend = Vec3::new(1.0 - v - w, v, w);
                 let (depth, at) = (blend.dot(depths), (y * self.width + x) as usize);
-                if blend.min_element() > -1e-3
-                    && depth - handicap >= nearest[at]
-                    && let Some(colour) = surface.colour(triangle, blend)
-                {
-                    nearest[at] = depth - handicap;
+                if !blend.cmpgt(Vec3::splat(-1e-3)).all() || depth - handicap < nearest[at] {
+                    continue;
+                }
+                // Hair cards are clear between the strands, but an opaque material's alpha may mean anything.
+                let (colour, is_clear) = surface.colour(triangle, blend);
+                let rank = depth - handicap - if is_clear { 25.0 * self.step } else { 0.0 };
+                if rank >= nearest[at] {
+                    nearest[at] = rank;
                     self.pixels[at] = Some(Pixel {
                         depth,
                         colour,

@@ -141,10 +141,7 @@ impl<'a> Skeleton<'a> {
                 let mass = &self.carried[node];
                 let leaves_the_middle =
                     parents[node].is_none_or(|parent| !self.carried[parent].is_one_sided());
-                mass.area > 0.005
-                    && mass.is_one_sided()
-                    && mass.lean * side > 0.0
-                    && leaves_the_middle
+                mass.area > 0.005 && mass.lean * side > 0.5 * mass.area && leaves_the_middle
             })
         };
         let others: Vec<usize> = branches(-1.0).collect();
@@ -211,7 +208,21 @@ impl<'a> Skeleton<'a> {
             .iter()
             .copied()
             .filter(|pair| Some(*pair) != legs && both(pair, &as_arm) > 0.0);
-        let arms = best(arms, |pair| both(pair, &as_arm));
+        let mut arms: Vec<_> = arms.collect();
+        arms.sort_by(|a, b| both(b, &as_arm).total_cmp(&both(a, &as_arm)));
+        arms.truncate(8);
+        let hangs_from_head = |pair: &[usize; 2]| {
+            arms.iter().any(|lower| {
+                let fork = self.surface.parents[lower[0]];
+                root(lower[0]) < root(pair[0]) - 0.08
+                    && both(lower, &as_arm) > 0.3 * both(pair, &as_arm)
+                    && self
+                        .lineage(pair[0])
+                        .skip(2)
+                        .any(|above| Some(above) == fork)
+            })
+        };
+        let arms = arms.iter().copied().find(|pair| !hangs_from_head(pair));
         self.is_long |= other_legs.is_some() && length > 0.6 * self.height;
         (self.legs, self.arms) = (legs, if self.is_long { other_legs } else { arms });
     }

@@ -137,7 +137,7 @@ fn islands(surface: &Surface, picture: &Picture, width: f32) -> Vec<Spot> {
         (likeness > 0.0).then_some(Spot {
             place,
             radius,
-            strength: likeness * if is_named { 0.7 } else { 0.28 },
+            strength: likeness * if is_named { 0.7 } else { 0.36 },
         })
     };
     seen.into_values().filter_map(spot).collect()

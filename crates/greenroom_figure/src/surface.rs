@@ -7,7 +7,6 @@ use crate::model::Model;
 
 const SAMPLES: usize = 10_000;
 
-#[derive(Clone)]
 pub(crate) struct Surface<'a> {
     pub model: &'a Model,
     pub points: Vec<Vec3>,
@@ -78,7 +77,7 @@ impl<'a> Surface<'a> {
         triangle.corners.map(|corner| self.points[corner])
     }
 
-    pub fn colour(&self, triangle: &Triangle, blend: Vec3) -> Option<Vec3> {
+    pub fn colour(&self, triangle: &Triangle, blend: Vec3) -> (Vec3, bool) {
         let corners = triangle
             .corners
             .map(|corner| corner - self.starts[triangle.part]);

@@ -1,4 +1,10 @@
 //! The crate through its public API.
-#![allow(dead_code)] // TMP
 
+mod cast;
+mod damaged;
 mod files;
+mod generated;
+mod given;
+mod lumps;
+mod people;
+mod workshop;
