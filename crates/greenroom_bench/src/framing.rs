@@ -1,4 +1,4 @@
-//! The director on random sets, beside a fixed rig: `framing [SETS [FIRST_SEED]]`.
+//! The director on random sets: `framing [SETS [FIRST_SEED]]`.
 
 #[path = "../../greenroom_framing/tests/framing/survey/mod.rs"]
 mod survey;
@@ -9,9 +9,9 @@ use std::ops::Range;
 use std::time::Instant;
 
 use glam::Vec3;
-use greenroom_framing::{Director, Frame, Scenery};
+use greenroom_framing::{Director, Frame, Hit, PropId, Scenery};
 use survey::scene::Scene;
-use survey::{Operator, Share, Survey};
+use survey::{Share, Survey};
 
 /// Timing keeps every frame's sample, and this many sets give half a million.
 const MOST_SETS_TIMED: u64 = 1000;
@@ -29,57 +29,88 @@ pub fn run(arguments: &[String]) -> Result<(), String> {
         u64::from(number(0, 10_000)?.max(1)),
         u64::from(number(1, 0)?),
     );
-    println!("Filming {sets} random sets, from seed {first}.\n");
-    let ours = Survey::of(first..first + sets, Operator::Director);
-    let fixed = Survey::of(first..first + sets, Operator::FixedRig);
+    println!("Filming {sets} random sets of each kind, from seed {first}.");
+    // Real shapes stand where some of them cannot be filmed at all, such as nose to nose in a corner.
+    report(
+        "Balls and capsules, no cheats",
+        first..first + sets,
+        Scene::plain,
+        99.0,
+    )?;
+    report(
+        "Real shapes, every cheat",
+        first..first + sets,
+        Scene::shaped,
+        97.0,
+    )
+}
 
-    println!("| | Director | Fixed rig |\n|---|---|---|");
-    println!(
-        "| Sets with a hard rule broken | {} | {} |",
-        ours.broken.len(),
-        fixed.broken.len()
-    );
+fn report(
+    title: &str,
+    seeds: Range<u64>,
+    make: fn(u64) -> Scene,
+    staged: f64,
+) -> Result<(), String> {
+    let survey = Survey::of(seeds.clone(), make);
+    println!("\n| {title} | |\n|---|---|");
+    println!("| Sets with a hard rule broken | {} |", survey.broken.len());
     let cell = |share: Share| format!("{:.2}% ({} of {})", share.percent(), share.count, share.of);
-    for (name, ours, fixed) in [
+    let rows = [
         (
-            "Filmable sets staged legally, with no double or plain box",
-            ours.staged,
-            fixed.staged,
+            "Filmable sets staged legally, with no mark or plain box",
+            survey.staged,
+            staged,
         ),
         (
-            "Lines that show the speaker",
-            ours.speaker_seen,
-            fixed.speaker_seen,
+            "Groups of four or more that open on everyone",
+            survey.wide,
+            0.0,
+        ),
+        (
+            "Lines that show the speaker's face",
+            survey.speaker_seen,
+            0.0,
         ),
         (
             "Clear pairs: lines with the speaker's head at 15% or more",
-            ours.close,
-            fixed.close,
+            survey.close,
+            80.0,
         ),
         (
             "Of those, with eyeline and look room met",
-            ours.composed,
-            fixed.composed,
+            survey.composed,
+            90.0,
         ),
-    ] {
-        println!("| {name} | {} | {} |", cell(ours), cell(fixed));
+    ];
+    for (name, share, _) in rows {
+        println!("| {name} | {} |", cell(share));
     }
-    report_costs(first..first + sets.min(MOST_SETS_TIMED));
+    report_costs(
+        seeds.start..seeds.end.min(seeds.start + MOST_SETS_TIMED),
+        make,
+    );
 
-    if let Some((seed, rule)) = ours.broken.first() {
+    if let Some((seed, rule)) = survey.broken.first() {
         return Err(format!("set {seed} breaks a hard rule: {rule:?}"));
     }
-    let targets = [
-        (ours.staged, 99.0),
-        (ours.close, 80.0),
-        (ours.composed, 90.0),
-    ];
-    match targets
-        .iter()
-        .find(|(share, target)| share.of > 0 && share.percent() < *target)
-    {
-        Some((share, target)) => Err(format!("{} is short of {target}%", cell(*share))),
+    let is_short =
+        |&&(_, share, target): &&(_, Share, f64)| share.of > 0 && share.percent() < target;
+    match rows.iter().find(is_short) {
+        Some((_, share, target)) => Err(format!("{} is short of {target}%", cell(*share))),
         None => Ok(()),
+    }
+}
+
+/// Answers rays with a function, which a plain closure could do only with distances.
+struct Answers<F>(F);
+
+impl<F: Fn(Vec3, Vec3, &[PropId]) -> Option<Hit>> Scenery for Answers<F> {
+    fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.hit(from, to, &[]).map(|hit| hit.distance)
+    }
+
+    fn hit(&self, from: Vec3, to: Vec3, ignoring: &[PropId]) -> Option<Hit> {
+        self.0(from, to, ignoring)
     }
 }
 
@@ -93,15 +124,15 @@ struct Sample {
 
 /// Films a scene once to record what the rays hit, then again with those answers played back, so
 /// that the times leave out the ray casts.
-fn sample(seed: u64) -> Vec<Sample> {
-    let scene = Scene::random(seed);
+fn sample(seed: u64, make: fn(u64) -> Scene) -> Vec<Sample> {
+    let scene = make(seed);
     let (answers, mut samples, mut counted) = (RefCell::new(Vec::new()), Vec::new(), 0);
-    let recorder = |from: Vec3, to: Vec3| {
-        let hit = scene.room.first_hit(from, to);
+    let recorder = |from: Vec3, to: Vec3, ignoring: &[PropId]| {
+        let hit = scene.room.hit(from, to, ignoring);
         answers.borrow_mut().push(hit);
         hit
     };
-    play(&scene, seed, &recorder, |_, frame, _| {
+    play(&scene, seed, &Answers(recorder), |_, frame, _| {
         let total = answers.borrow().len();
         let (rays, is_held) = (total - counted, frame.explanation.is_none());
         samples.push(Sample {
@@ -115,13 +146,13 @@ fn sample(seed: u64) -> Vec<Sample> {
     let answers = answers.into_inner();
     for _ in 0..TIMED_RUNS {
         let answers = RefCell::new(answers.iter());
-        let playback = |_: Vec3, _: Vec3| {
+        let playback = |_: Vec3, _: Vec3, _: &[PropId]| {
             *answers
                 .borrow_mut()
                 .next()
                 .expect("the director is deterministic")
         };
-        play(&scene, seed, &playback, |index, _, micros| {
+        play(&scene, seed, &Answers(playback), |index, _, micros| {
             samples[index].micros = samples[index].micros.min(micros)
         });
     }
@@ -141,8 +172,8 @@ fn play(scene: &Scene, seed: u64, scenery: &dyn Scenery, mut each: impl FnMut(us
     }
 }
 
-fn report_costs(seeds: Range<u64>) {
-    let scenes: Vec<_> = seeds.map(sample).collect();
+fn report_costs(seeds: Range<u64>, make: fn(u64) -> Scene) {
+    let scenes: Vec<_> = seeds.map(|seed| sample(seed, make)).collect();
     let openings = scenes.iter().map(|samples| &samples[0]);
     let later = || scenes.iter().flat_map(|samples| &samples[1..]);
     println!(

@@ -6,6 +6,8 @@ use crate::{Coverage, Line, PersonId, Shot, ShotHint, ShotKind, Style};
 
 const SINGLES_FROM: f32 = 0.4;
 const CLOSE_UPS_FROM: f32 = 0.75;
+/// Above what a long scene builds up to by itself, so that it takes a mood or a style.
+const PEAK_FROM: f32 = 0.45;
 
 /// Past this slope between two people's eyes, a shoulder no longer makes a foreground.
 const STEEP_EYELINE: f32 = 20f32.to_radians();
@@ -151,20 +153,27 @@ fn unhinted(beat: &Beat<'_>) -> Vec<Wish> {
 }
 
 fn new_line(beat: &Beat<'_>) -> Vec<Wish> {
-    let is_worth_a_cut = beat.line.is_some_and(|line| {
-        line.speaker == Some(beat.speaker) && (line.words > 1 || line.mood.is_some())
-    });
+    let line = beat.line.unwrap_or(Line::narrated(0));
+    let is_spoken = line.speaker == Some(beat.speaker);
+    let is_question = is_spoken && line.opens_choices;
+    let is_worth_a_cut =
+        line.is_silence || is_question || (is_spoken && (line.words > 1 || line.mood.is_some()));
     let mut wishes = Vec::new();
     if !is_worth_a_cut {
         wishes.push(Wish::Stay);
     }
+    let is_peak = is_question || line.is_silence || line.is_emphatic || beat.intensity >= PEAK_FROM;
     let every = beat.style.wide_every as f32;
     let needs_air = every > 0.0
-        && beat.intensity < CLOSE_UPS_FROM
+        && !is_peak
         && beat.lines_since_wide as f32 >= every * (0.85 + 0.4 * beat.chance);
-    let wants_master = beat.viewer.is_none() && (beat.lines <= 1 || beat.hurried || needs_air);
+    let is_skipping = beat.hurried && !is_question;
+    let wants_master = beat.viewer.is_none() && (beat.lines <= 1 || is_skipping || needs_air);
     if wants_master || beat.style.coverage == Coverage::MasterOnly {
         wishes.push(Wish::Wide);
+    }
+    if line.is_silence && !is_spoken {
+        wishes.extend(listener(beat));
     }
     wishes.extend(cover(beat, on_screen(beat)));
     wishes

@@ -3,7 +3,7 @@
 use glam::{Quat, Vec2, Vec3};
 
 use crate::Region;
-use crate::cast::Body;
+use crate::body::Body;
 use crate::lens::{Lens, NEAR};
 
 /// Heads are composed this far inside what the rules allow, so that breathing cannot break them.
@@ -31,6 +31,8 @@ pub(crate) struct Composition {
     pub head_size: f32,
     /// 1 for a subject who looks to the right, −1 to the left, 0 to centre everyone.
     pub look: f32,
+    /// Whether a tall hat may leave the picture.
+    pub crops_hats: bool,
 }
 
 /// Heads are smaller against the height of an upright screen, whose width is what runs out.
@@ -52,38 +54,77 @@ pub(crate) fn group_width(aspect: f32) -> f32 {
     }
 }
 
+/// The eyes of one person go no lower than this share of the height.
+const LOWEST_EYES: f32 = 0.395;
+
 /// The heads as the lens sees them, one metre in front of it.
 struct Huddle {
-    heads: Region,
+    faces: Region,
     /// The heads with hats above and shoulders below, which are shown if there is room.
     padded: Region,
-    eye_level: f32,
+    /// Half way from the middle of the head to the face, at eye level; of several, their mean.
+    eyes: Vec2,
     largest: f32,
 }
 
 impl Huddle {
-    fn seen_by(lens: &Lens, subjects: &[Body]) -> Self {
-        let empty = Region::new(Vec2::INFINITY, Vec2::NEG_INFINITY);
+    fn seen_by(lens: &Lens, subjects: &[Body<'_>], crops_hats: bool) -> Self {
         let mut huddle = Self {
-            heads: empty,
-            padded: empty,
-            eye_level: 0.0,
+            faces: Region::EMPTY,
+            padded: Region::EMPTY,
+            eyes: Vec2::ZERO,
             largest: 0.0,
         };
-        let (above, below) = if subjects.len() > 1 {
-            (1.0, 1.5)
-        } else {
-            (0.6, 0.6)
+        let flatten = |point: Vec3| {
+            let view = lens.view(point);
+            view.truncate() / view.z.max(NEAR)
         };
+        let unproject = |it: Region| {
+            Region::new(
+                (it.min - 0.5) * lens.extent(),
+                (it.max - 0.5) * lens.extent(),
+            )
+        };
+        let is_group = subjects.len() > 1;
         for body in subjects {
-            let view = lens.view(body.eyes);
-            let depth = view.z.max(NEAR);
-            let (at, size) = (view.truncate() / depth, body.head / depth);
-            huddle.heads.min = huddle.heads.min.min(at - size / 2.0);
-            huddle.heads.max = huddle.heads.max.max(at + size / 2.0);
-            huddle.padded.min = huddle.padded.min.min(at - size * Vec2::new(0.55, above));
-            huddle.padded.max = huddle.padded.max.max(at + size * Vec2::new(0.55, below));
-            huddle.eye_level += at.y / subjects.len() as f32;
+            let depth = lens.view(body.eyes).z.max(NEAR);
+            let (mut at, size) = (flatten(body.eyes), body.head / depth);
+            let mut face = Region::new(at - size / 2.0, at + size / 2.0);
+            let (above, below) = if is_group { (1.0, 1.5) } else { (0.6, 0.6) };
+            let mut padded = Region::new(
+                at - size * Vec2::new(0.55, above),
+                at + size * Vec2::new(0.55, below),
+            );
+            if let Some((head, seen)) = body
+                .shape
+                .and_then(|_| lens.head(body).zip(lens.face(body)))
+            {
+                let (head, front) = (unproject(head), flatten(body.face()));
+                face = unproject(seen);
+                at = Vec2::new(at.x.midpoint(front.x), front.y);
+                // The tip of a hat may leave the safe area, and a plume or an aerial the picture.
+                let hat =
+                    (0.9 * (at.y - head.min.y)).min(if crops_hats { 0.5 } else { 1.3 } * size);
+                let air = if is_group && !crops_hats {
+                    0.35 * body.unit() / depth
+                } else {
+                    0.0
+                };
+                let below = below.min(1.1) * size * (1.0 - 0.55 * body.top_heaviness());
+                let half = (head.size().x / 2.0).min(if crops_hats { 0.5 } else { 0.8 } * size);
+                padded = face.union(Region::new(
+                    Vec2::new(head.middle().x - half, at.y - hat - air),
+                    Vec2::new(head.middle().x + half, at.y + below),
+                ));
+                if is_group {
+                    // An animal is mostly behind its head.
+                    let back = flatten((2.0 * body.feet - body.eyes).with_y(body.eyes.y));
+                    padded = padded.union(Region::new(at.with_x(back.x), at.with_x(back.x)));
+                }
+            }
+            huddle.faces = huddle.faces.union(face);
+            huddle.padded = huddle.padded.union(padded);
+            huddle.eyes += at / subjects.len() as f32;
             huddle.largest = huddle.largest.max(size);
         }
         huddle
@@ -125,16 +166,25 @@ impl Composition {
         let (head_size, eyes_at) = (self.head_size * upright_scale(aspect), self.eyes_at(aspect));
         // Turning changes the perspective a little, so the fit is repeated until it has settled.
         for _ in 0..3 {
-            let huddle = Huddle::seen_by(&lens, subjects);
+            let huddle = Huddle::seen_by(&lens, subjects, self.crops_hats);
             let (wanted, widest, bounds) = match zoom {
-                Zoom::Keep(spread) => (spread, f32::MAX, huddle.heads),
+                Zoom::Keep(spread) => (spread, f32::MAX, huddle.faces),
                 Zoom::UpTo(widest) => {
-                    let across = huddle.heads.size().x / (2.0 * aspect * group_width(aspect));
+                    let across = huddle.faces.size().x / (2.0 * aspect * group_width(aspect));
                     let sized = huddle.largest / (2.0 * head_size);
-                    (sized.max(across).max(LONGEST_LENS), widest, huddle.padded)
+                    // Rather than push the eyes down the picture, a tall hat widens it.
+                    let hat = match subjects {
+                        [_] => (huddle.eyes.y - huddle.padded.min.y) / (2.0 * (LOWEST_EYES - 0.07)),
+                        _ => 0.0,
+                    };
+                    (
+                        sized.max(across).max(hat).max(LONGEST_LENS),
+                        widest,
+                        huddle.padded,
+                    )
                 }
             };
-            let middle = bounds.min.midpoint(bounds.max);
+            let middle = bounds.middle();
             let fit = |window: &Region| {
                 let needed = bounds.size() / (window.size() * Vec2::new(aspect, 1.0) * 2.0);
                 let spread = wanted.max(needed.max_element()).min(widest);
@@ -146,8 +196,11 @@ impl Composition {
                 } else {
                     0.0
                 };
-                let ideal = eyes_at
-                    + Vec2::Y * ((middle.y - huddle.eye_level) / extent.y + 0.14 * smallness);
+                let off_eyes = (middle - huddle.eyes) / extent;
+                let ideal = match subjects {
+                    [_] => eyes_at + off_eyes,
+                    _ => eyes_at + Vec2::Y * (off_eyes.y + 0.14 * smallness),
+                };
                 let spot = ideal.max(window.min + half).min(window.max - half);
                 let shrinkage = needed.max_element().max(wanted) / wanted - 1.0;
                 (shrinkage * 0.3 + spot.distance(ideal), spread, spot)

@@ -44,6 +44,9 @@ pub struct Line {
     /// Whether it is a silence, such as `...`. It plays on its speaker, or else on whoever was last
     /// spoken to.
     pub is_silence: bool,
+    /// Whether it may be a peak of the scene, as an exclamation or the last line is. The camera
+    /// does not return to the master for it.
+    pub is_emphatic: bool,
 }
 
 impl Line {
@@ -59,6 +62,7 @@ impl Line {
             mood: None,
             opens_choices: false,
             is_silence: false,
+            is_emphatic: false,
         }
     }
 

@@ -3,6 +3,7 @@
 mod doubles;
 mod plan;
 mod rhythm;
+mod spacing;
 mod take;
 mod watch;
 
@@ -14,13 +15,15 @@ use glam::Vec3;
 use crate::cast::{Cast, Exchange};
 use crate::geometry::{elevation, is_usable, within};
 use crate::rules::{Axis, Side, Standard};
+use crate::sight::{Omissions, Sight};
 use crate::style::SHORTEST_HOLD;
 use crate::{
-    Beat, Cue, Double, Explanation, Fault, FilmGrammar, Frame, Occasion, Outcome, PersonId,
-    Picture, Scenery, Set, ShotChooser, Style,
+    Beat, Coverage, Cue, Double, Explanation, Fault, FilmGrammar, Frame, Occasion, Outcome,
+    PersonId, Picture, Scenery, Set, ShotChooser, Style,
 };
 use plan::{Decision, Planner};
 use rhythm::Rhythm;
+use spacing::Move;
 use take::{Motion, Take};
 
 /// Films one conversation. The same seed, cues and sets always give the same frames.
@@ -36,6 +39,9 @@ pub struct Director {
     /// The shot on screen, or why there is none.
     take: Result<Take, Fault>,
     doubles: Vec<Double>,
+    moves: Vec<Move>,
+    /// Why the spacing has to be closed at the next cut.
+    stale_spacing: Option<Fault>,
     /// The side established for each pair who have talked since the last group wide.
     sides: BTreeMap<[PersonId; 2], Side>,
     /// Where that wide was taken from, which suggests a side for the other pairs.
@@ -55,6 +61,8 @@ impl Director {
             last_cut: None,
             take: Err(Fault::NobodyToFilm),
             doubles: Vec::new(),
+            moves: Vec::new(),
+            stale_spacing: None,
             sides: BTreeMap::new(),
             established_from: None,
         }
@@ -101,13 +109,15 @@ impl Director {
                 .filter(|mark| is_usable(mark.position));
             double.feet = mark.map_or(double.feet, |mark| mark.position);
         }
+        self.stale_spacing = self.moves.iter().find_map(|it| it.check(&cast).err());
         cast.place(&self.doubles);
+        spacing::apply(&mut cast, &self.moves);
         self.rhythm
             .advance(dt, self.cues.drain(..), &cast, &self.style);
-        let exchange = self.rhythm.exchange().filter(|_| !cast.bodies.is_empty());
+        let exchange = self.rhythm.exchange().filter(|_| !cast.bodies().is_empty());
         let was_filming = self.take.is_ok();
         let explanation = match exchange {
-            Some(exchange) => self.direct(dt, &mut cast, exchange, scenery),
+            Some(exchange) => self.direct(dt, &mut cast, exchange, &Sight::new(scenery)),
             None => self.give_up_on_empty_set(),
         };
         let cut = explanation
@@ -125,6 +135,10 @@ impl Director {
                 .body(double.person)
                 .map_or(double.facing, |body| body.facing);
         }
+        for Move { double, .. } in &mut self.moves {
+            double.facing = (cast.body(double.person)).map_or(double.facing, |body| body.facing);
+        }
+        let omitted = self.omitted();
         let picture = match &self.take {
             Ok(take) => Picture::Shot(take.setup.shot(&cast)),
             Err(fault) => Picture::PlainBox(*fault),
@@ -133,12 +147,17 @@ impl Director {
             picture,
             cut,
             doubles: self.doubles.clone(),
-            left_out: Vec::new(),
-            hidden_props: Vec::new(),
-            flown_wall: None,
-            spaced: Vec::new(),
+            left_out: omitted.people,
+            hidden_props: omitted.props,
+            flown_wall: omitted.wall,
+            spaced: self.moves.iter().map(|it| it.double).collect(),
             explanation,
         }
+    }
+
+    fn omitted(&self) -> Omissions {
+        let omitted = self.take.as_ref().map(|take| take.setup.omitted.clone());
+        omitted.unwrap_or_default()
     }
 
     fn direct(
@@ -146,7 +165,7 @@ impl Director {
         dt: f32,
         cast: &mut Cast<'_>,
         exchange: Exchange,
-        scenery: &dyn Scenery,
+        sight: &Sight<'_>,
     ) -> Option<Explanation> {
         cast.turn_to(exchange);
         let held = self
@@ -161,13 +180,14 @@ impl Director {
                 },
                 _ => Motion::Still,
             };
-            broken = take.roll(dt, cast, scenery, motion, line).err();
+            broken = take.roll(dt, cast, sight, motion, line).err();
             // A line that has moved across the camera is mended by a cut, but that waits its turn.
             if let Some((axis, side)) = line.filter(|_| held >= SHORTEST_HOLD) {
                 broken = broken.or(axis
                     .check(Some(side), take.setup.lens.position, Standard::ToKeep)
                     .err());
             }
+            broken = broken.or(self.stale_spacing.filter(|_| held >= SHORTEST_HOLD));
         }
         let due = if held >= self.style.hold || broken.is_some() {
             self.rhythm.take_occasion(&self.style)
@@ -185,8 +205,9 @@ impl Director {
             (due, _) => due,
         };
         let explanation =
-            occasion.map(|occasion| self.decide(occasion, broken, cast, exchange, scenery));
-        if let Ok(take) = &self.take {
+            occasion.map(|occasion| self.decide(occasion, broken, cast, exchange, sight));
+        if let Ok(take) = &mut self.take {
+            take.remember(cast);
             if take.setup.kind.is_wide() {
                 self.rhythm.saw_wide();
             }
@@ -209,10 +230,22 @@ impl Director {
         broken: Option<Fault>,
         cast: &mut Cast<'_>,
         exchange: Exchange,
-        scenery: &dyn Scenery,
+        sight: &Sight<'_>,
     ) -> Explanation {
-        let on_screen = self.take.as_ref().ok().map(|take| &take.setup);
-        let keepable = on_screen.filter(|_| broken.is_none());
+        let on_screen = self.take.as_ref().ok();
+
+        // Someone who joins may stand where a double does.
+        let closes_spacing = !self.moves.is_empty()
+            && (self.stale_spacing.is_some() || occasion == Occasion::CastChanged);
+        if closes_spacing {
+            self.moves.clear();
+            *cast = Cast::new(cast.set);
+            cast.place(&self.doubles);
+            cast.turn_to(exchange);
+        }
+        let keepable = on_screen
+            .filter(|take| broken.is_none() && !closes_spacing && take.is_sound(cast))
+            .map(|take| &take.setup);
         let current = keepable.map(|setup| setup.shot(cast));
         let eyes_of = |id| cast.person(id).map(|body| body.eyes);
         let eyeline = eyes_of(exchange.speaker).zip(exchange.addressee.and_then(eyes_of));
@@ -237,14 +270,17 @@ impl Director {
         });
         let planner = Planner {
             cast,
-            scenery,
+            sight,
             exchange,
             wishes: &wishes,
-            on_screen,
+            before: on_screen.map(|take| &take.last_seen[..]),
             keepable,
             side: self.side_for(exchange),
             established_from: self.established_from,
             tightness: self.style.tightness,
+            insists_on_master: self.style.coverage == Coverage::MasterOnly
+                || self.rhythm.line().is_some_and(|line| line.shot.is_some()),
+            may_open_spacing: self.moves.is_empty() && spacing::is_allowed(cast),
         };
         let plan = planner.plan();
         let outcome = match plan.decision {
@@ -252,15 +288,17 @@ impl Director {
             Decision::PlainBox(fault) => self.drop_to_plain_box(fault),
             Decision::Cut(setup) => {
                 cast.place(&plan.doubles);
+                spacing::apply(cast, &plan.moves);
                 cast.turn_to(exchange);
                 self.doubles.extend(&plan.doubles);
+                self.moves.extend(&plan.moves);
                 if setup.request.resets_line() {
                     self.sides.clear();
                     self.established_from = Some(setup.lens.position);
                 }
                 let (kind, moved_by) = (setup.kind, setup.moved_by);
                 let (camera, subject) = (setup.request.camera, setup.request.subject);
-                self.take = Ok(Take::new(setup, cast));
+                self.take = Ok(Take::new(*setup, cast));
                 Outcome::Cut {
                     kind,
                     camera,
@@ -269,6 +307,10 @@ impl Director {
                 }
             }
         };
+        let omitted = match outcome {
+            Outcome::Cut { .. } => self.omitted(),
+            _ => Omissions::default(),
+        };
         Explanation {
             time: self.clock as f32,
             occasion,
@@ -276,6 +318,10 @@ impl Director {
             outcome,
             refusals: plan.refusals,
             doubled: plan.doubles.iter().map(|double| double.person).collect(),
+            left_out: omitted.people,
+            hidden_props: omitted.props,
+            flies_wall: omitted.wall.is_some(),
+            spaced: plan.moves.iter().map(|it| it.double.person).collect(),
         }
     }
 
@@ -292,6 +338,10 @@ impl Director {
             outcome: self.drop_to_plain_box(Fault::NobodyToFilm),
             refusals: Vec::new(),
             doubled: Vec::new(),
+            left_out: Vec::new(),
+            hidden_props: Vec::new(),
+            flies_wall: false,
+            spaced: Vec::new(),
         })
     }
 
@@ -299,6 +349,7 @@ impl Director {
     fn drop_to_plain_box(&mut self, fault: Fault) -> Outcome {
         self.take = Err(fault);
         self.doubles.clear();
+        self.moves.clear();
         self.sides.clear();
         self.established_from = None;
         Outcome::PlainBox(fault)

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Occasion, PersonId, RigSlot, ShotKind};
+use crate::{Occasion, PersonId, PropId, RigSlot, ShotKind};
 
 type Names<'a> = &'a dyn Fn(PersonId) -> String;
 
@@ -43,6 +43,23 @@ pub enum Fault {
     NobodyToFilm,
     /// The rig camera's pose or lens is not a usable number.
     BrokenCamera,
+    /// This person's own hat or hood hides their eyes.
+    UnderHat(PersonId),
+    /// Someone else would take a third of the picture, or have the larger head.
+    Upstaged {
+        /// Whose shot it is.
+        person: PersonId,
+        /// Who would take it over.
+        by: PersonId,
+    },
+    /// A post, a wall or a doorway would divide the picture, or fill a third of it.
+    Obstructed,
+    /// From behind a flown wall, the picture would show more than the room.
+    ShowsVoid,
+    /// These two stand too close for either to be filmed well.
+    TooClose(PersonId, PersonId),
+    /// This person has moved, or may no longer be doubled, since the spacing was opened.
+    LeftTheirPlace(PersonId),
 }
 
 impl Fault {
@@ -85,6 +102,22 @@ impl Fault {
             Self::Absent(id) => format!("{} has no body on the stage", name(id)),
             Self::NobodyToFilm => "nobody on the stage has a body".into(),
             Self::BrokenCamera => "the camera's transform or field of view is not usable".into(),
+            Self::UnderHat(id) => {
+                format!("clear face: a hat or hood hides the eyes of {}", name(id))
+            }
+            Self::Upstaged { person, by } => {
+                format!(
+                    "foreground: {} would take the picture from {}",
+                    name(by),
+                    name(person)
+                )
+            }
+            Self::Obstructed => {
+                "foreground: scenery would divide the picture or fill a third of it".into()
+            }
+            Self::ShowsVoid => "the room: the picture would show what lies behind the wall".into(),
+            Self::TooClose(a, b) => format!("{} and {} stand too close", name(a), name(b)),
+            Self::LeftTheirPlace(id) => format!("{} has left the place of their double", name(id)),
         }
     }
 }
@@ -146,10 +179,18 @@ pub struct Explanation {
     pub refusals: Vec<Refusal>,
     /// Who was replaced by a double at this cut.
     pub doubled: Vec<PersonId>,
+    /// Whom the new shot leaves out.
+    pub left_out: Vec<PersonId>,
+    /// The props that it leaves out.
+    pub hidden_props: Vec<PropId>,
+    /// Whether it is taken from behind a wall.
+    pub flies_wall: bool,
+    /// Who was moved at this cut to open the spacing.
+    pub spaced: Vec<PersonId>,
 }
 
 impl Explanation {
-    /// A line for the decision and one for each refusal, with people called by `name`.
+    /// A line for the decision and one for each cheat and refusal, with people called by `name`.
     pub fn describe(&self, name: &dyn Fn(PersonId) -> String) -> String {
         let cause = self
             .cause
@@ -180,6 +221,19 @@ impl Explanation {
             self.doubled
                 .iter()
                 .map(|&id| format!("  a double stands in for {}", name(id))),
+        );
+        let cheat = |how: &str, &id: &PersonId| format!("  cheat: {} is {how}", name(id));
+        lines.extend(self.left_out.iter().map(|id| cheat("left out", id)));
+        lines.extend(match self.hidden_props.len() {
+            0 => None,
+            1 => Some("  cheat: a prop is left out".into()),
+            count => Some(format!("  cheat: {count} props are left out")),
+        });
+        lines.extend(self.flies_wall.then(|| "  cheat: a wall is flown".into()));
+        lines.extend(
+            self.spaced
+                .iter()
+                .map(|id| cheat("moved to open the spacing", id)),
         );
         lines.extend(self.refusals.iter().map(|refusal| {
             let shot = title(refusal.kind, refusal.camera, refusal.subject, name);

@@ -1,8 +1,9 @@
 //! A perspective camera: where things land in its picture, and how to turn it to put them there.
 
-use glam::{Quat, Vec2, Vec3};
+use glam::{Mat3A, Quat, Vec2, Vec3};
 
-use crate::cast::Body;
+use crate::body::Body;
+use crate::face::Face;
 use crate::{Pose, Region};
 
 /// Nothing nearer than this is in the picture.
@@ -65,12 +66,55 @@ impl Lens {
         })
     }
 
-    pub fn head(&self, body: &Body) -> Option<Region> {
-        self.cover(body.eyes, Vec2::splat(body.head))
+    /// The direction, one metre deep, of a spot in the picture.
+    pub fn ray(&self, spot: Vec2) -> Vec3 {
+        self.rotation * ((spot - 0.5) * self.extent() * Vec2::new(1.0, -1.0)).extend(-1.0)
+    }
+
+    /// The part of the picture that holds these points, each as [`view`](Self::view) gives it.
+    fn around(&self, views: impl Iterator<Item = Vec3>) -> Option<Region> {
+        let mut bounds = Region::EMPTY;
+        for view in views {
+            if view.z <= NEAR {
+                return None;
+            }
+            let at = view.truncate() / view.z;
+            bounds = bounds.union(Region::new(at, at));
+        }
+        let [min, max] = [bounds.min, bounds.max].map(|at| at / self.extent() + 0.5);
+        Some(Region::new(min, max))
+    }
+
+    /// The whole head, with hair and hat.
+    pub fn head(&self, body: &Body<'_>) -> Option<Region> {
+        let Some(shape) = body.shape else {
+            return self.cover(body.eyes, Vec2::splat(body.head));
+        };
+        let axes = Mat3A::from_quat(self.rotation.inverse()) * body.head_pose.matrix3;
+        let origin = self.view(body.head_pose.translation.into());
+        let view = |&point: &Vec3| origin + axes * point * Vec3::new(1.0, -1.0, -1.0);
+        self.around(shape.outline.iter().map(view))
+    }
+
+    /// The head without its hat.
+    pub fn skull(&self, body: &Body<'_>) -> Option<Region> {
+        let middle = Vec3::Y * (body.head / 2.0 - body.chin());
+        self.cover(
+            body.head_pose.transform_point3(middle),
+            Vec2::splat(body.head),
+        )
+    }
+
+    /// What the safe area has to hold. Of someone with no shape, that is the whole ball.
+    pub fn face(&self, body: &Body<'_>) -> Option<Region> {
+        match body.shape {
+            Some(_) => self.around(Face::of(body).rim().map(|point| self.view(point))),
+            None => self.head(body),
+        }
     }
 
     /// The share of the picture's height that a head takes.
-    pub fn head_size(&self, body: &Body) -> f32 {
+    pub fn head_size(&self, body: &Body<'_>) -> f32 {
         body.head / (2.0 * self.spread * self.view(body.eyes).z.max(NEAR))
     }
 

@@ -27,6 +27,7 @@
 //! Space is right-handed with Y up, in metres; cameras look along their own −Z. Any such frame will
 //! do, so pass one that moves with the stage. Angles are radians, and times are seconds.
 
+mod body;
 mod cast;
 mod cheats;
 mod chooser;
@@ -34,6 +35,7 @@ mod composition;
 mod cue;
 mod director;
 mod explanation;
+mod face;
 mod geometry;
 mod lens;
 mod preview;
@@ -44,8 +46,11 @@ mod screen;
 mod set;
 mod shape;
 mod shot;
+mod sight;
+mod silhouette;
 mod solver;
 mod style;
+mod walls;
 
 pub use cheats::{Cheats, Spaced, Wall};
 pub use chooser::{Beat, FilmGrammar, Occasion, ShotChooser, Wish};

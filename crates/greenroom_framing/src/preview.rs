@@ -1,8 +1,9 @@
 //! What each rig camera would show, for an editor.
 
 use crate::cast::{Cast, Exchange};
+use crate::sight::Sight;
 use crate::solver::Solver;
-use crate::{Fault, RigSlot, Scenery, Set, Shot, Style, Wish};
+use crate::{Cheats, Fault, RigSlot, Scenery, Set, Shot, Style, Wish};
 
 /// One rig camera's picture.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,13 +21,18 @@ pub struct Preview {
 }
 
 /// The three cameras' pictures, in the order of [`RigSlot::ALL`], of a talk in which the second
-/// person on the set speaks to the first.
+/// person on the set speaks to the first. They use no cheats.
 pub fn preview(set: &Set, scenery: &dyn Scenery, style: &Style) -> [Preview; 3] {
     let empty = |camera, fault| Preview {
         camera,
         shot: None,
         faults: vec![fault],
         moved_by: None,
+    };
+    // A preview has no way to show a cheat.
+    let set = &Set {
+        cheats: Cheats::NONE,
+        ..set.clone()
     };
     let mut cast = Cast::new(set);
     let ids: Vec<_> = cast.people().take(2).map(|body| body.id).collect();
@@ -42,7 +48,8 @@ pub fn preview(set: &Set, scenery: &dyn Scenery, style: &Style) -> [Preview; 3] 
         _ => return RigSlot::ALL.map(|camera| empty(camera, Fault::NobodyToFilm)),
     };
     cast.turn_to(exchange);
-    let mut solver = Solver::new(&cast, scenery, exchange, style.usable().tightness);
+    let sight = Sight::new(scenery);
+    let mut solver = Solver::new(&cast, &sight, exchange, style.usable().tightness);
     solver.choose_side();
     let singles = ids
         .iter()

@@ -2,30 +2,16 @@
 
 use glam::Vec3;
 
-use crate::cast::{Body, Cast, Exchange};
+use crate::body::Body;
+use crate::cast::{Cast, Exchange};
+use crate::face::{self, Face};
 use crate::geometry::{Segment, across, flat, heading};
 use crate::lens::Lens;
 use crate::screen::SAFE_AREA;
-use crate::{Fault, PersonId, Scenery, Screen};
+use crate::sight::{Omissions, Sight};
+use crate::{Fault, PersonId, Region, Screen};
 
 const LENS_SPACE: f32 = 0.2;
-
-/// The points of a face, in head heights to the right of and above the middle of the eyes.
-const EYES: [[f32; 2]; 2] = [[-0.16, 0.0], [0.16, 0.0]];
-const FACE: [[f32; 2]; 9] = [
-    [-0.35, -0.35],
-    [0.35, 0.35],
-    [0.35, -0.35],
-    [-0.35, 0.35],
-    [0.0, -0.35],
-    [0.0, 0.35],
-    [-0.35, 0.0],
-    [0.35, 0.0],
-    [0.0, 0.0],
-];
-
-/// Just outside the face. An edge that misses these leaves the head room to sway.
-const HALO: [[f32; 2]; 4] = [[-0.5, -0.48], [0.5, 0.48], [0.5, -0.48], [-0.5, 0.48]];
 
 /// A new shot must pass with room to spare, so that small movements do not then break it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -184,11 +170,18 @@ pub(crate) fn safe_area(
     margin: f32,
 ) -> Result<(), Fault> {
     subjects.iter().try_for_each(|body| {
-        let head = lens.head(body).map(|head| head.grown(margin));
-        let head = head
-            .filter(|&head| SAFE_AREA.contains(head))
+        // Whatever a close-up crops, everyone in a wide keeps their head.
+        let keeps_head = || {
+            subjects.len() == 1
+                || lens
+                    .skull(body)
+                    .is_some_and(|it| Region::WHOLE.contains(it))
+        };
+        let face = lens.face(body).map(|face| face.grown(margin));
+        let face = face
+            .filter(|&face| SAFE_AREA.contains(face) && keeps_head())
             .ok_or(Fault::OutsideSafeArea(body.id))?;
-        let is_covered = screen.reserved.iter().any(|region| region.overlaps(head));
+        let is_covered = screen.reserved.iter().any(|region| region.overlaps(face));
         if is_covered {
             Err(Fault::UnderBox(body.id))
         } else {
@@ -197,89 +190,82 @@ pub(crate) fn safe_area(
     })
 }
 
-/// A face as a camera sees it: a square that is turned to the lens, however the head is turned.
-pub(crate) struct Face {
-    eyes: Vec3,
-    right: Vec3,
-    up: Vec3,
-}
-
-impl Face {
-    pub fn of(body: &Body, lens: Vec3) -> Self {
-        let right = across(heading(body.eyes, lens).unwrap_or(Vec3::Z));
-        Self {
-            eyes: body.eyes,
-            right: right * body.head,
-            up: Vec3::Y * body.head,
-        }
-    }
-
-    pub fn point(&self, [right, up]: [f32; 2]) -> Vec3 {
-        self.eyes + self.right * right + self.up * up
+/// The face is turned to the lens, no further than profile, and not behind its own hat or hood.
+pub(crate) fn faces_lens(lens: Vec3, body: &Body<'_>, standard: Standard) -> Result<(), Fault> {
+    if face::frontality(body, lens) < standard.margin(0.03) {
+        Err(Fault::FacesAway(body.id))
+    } else if face::is_shaded(body, lens, 0.15 - standard.margin(0.15)) {
+        Err(Fault::UnderHat(body.id))
+    } else {
+        Ok(())
     }
 }
 
-/// The lens's free space and the faces, as far as the other actors go. This casts no rays.
-pub(crate) fn clear_of_actors(
+/// The lens's free space and the faces, as far as one other person goes. This casts no rays.
+pub(crate) fn clear_of(
+    other: &Body<'_>,
     lens: Vec3,
-    subjects: &[Body],
-    cast: &Cast<'_>,
+    subjects: &[Body<'_>],
     standard: Standard,
 ) -> Result<(), Fault> {
-    let space = LENS_SPACE + standard.margin(0.06);
-    if cast
-        .bodies
-        .iter()
-        .any(|body| body.gap_to(Segment(lens, lens)) < space)
-    {
+    if other.meets(Segment(lens, lens), LENS_SPACE + standard.margin(0.06)) {
         return Err(Fault::LensCrowded);
     }
-    for subject in subjects {
-        let face = Face::of(subject, lens);
-        let mut hidden = 0;
-        for other in cast.bodies.iter().filter(|other| other.id != subject.id) {
-            // Room for hair, hats and swaying.
-            let slack = standard.margin(0.15 * other.head);
-            if other.gap_to(Segment(subject.eyes, lens)) > subject.head / 2.0 + slack {
-                continue;
-            }
-            let hides =
-                |point: &&[f32; 2]| other.gap_to(Segment(face.point(**point), lens)) < slack;
-            hidden += 2 * EYES.iter().filter(hides).count() + FACE.iter().filter(hides).count();
-            if hidden > usize::from(standard == Standard::ToKeep) {
-                return Err(Fault::FaceHidden {
-                    person: subject.id,
-                    by: other.id,
-                });
-            }
+    // Room for swaying, and for the hair and hat that a ball lacks.
+    let slack = standard.margin(other.shape.map_or(0.15 * other.head, |_| 0.035));
+    for subject in subjects.iter().filter(|subject| subject.id != other.id) {
+        let face = Face::shown_to(subject, lens);
+        if !other.meets(Segment(face.middle(), lens), face.radius() + slack) {
+            continue;
+        }
+        let hides = |&point: &Vec3| other.meets(Segment(point, lens), slack);
+        let spare = usize::from(standard == Standard::ToKeep);
+        if face.eyes().any(|eye| hides(&eye)) || face.grid().filter(hides).nth(spare).is_some() {
+            return Err(Fault::FaceHidden {
+                person: subject.id,
+                by: other.id,
+            });
         }
     }
     Ok(())
 }
 
-/// Fifteen rays at most. They run from the face to the lens, so a lens behind a wall or inside a
-/// rock fails even where surfaces have only one side.
-pub(crate) fn clear_of_scenery(
+/// The same for everyone who is drawn.
+pub(crate) fn clear_of_actors(
     lens: Vec3,
-    subject: &Body,
-    scenery: &dyn Scenery,
+    subjects: &[Body<'_>],
+    cast: &Cast<'_>,
+    omitted: &Omissions,
     standard: Standard,
 ) -> Result<(), Fault> {
-    let face = Face::of(subject, lens);
-    let is_blocked = |point: &&[f32; 2]| scenery.first_hit(face.point(**point), lens).is_some();
-    let blocked = |points: &[[f32; 2]], count: usize| {
-        points.iter().filter(is_blocked).nth(count - 1).is_some()
-    };
-    let is_clear = match standard {
-        Standard::ToCutTo => !blocked(&HALO, 1) && !blocked(&EYES, 1) && !blocked(&FACE, 1),
-        Standard::ToKeep => !blocked(&EYES, 1) && !blocked(&FACE, 2),
-    };
-    is_clear.then_some(()).ok_or(Fault::FaceBlocked(subject.id))
+    let mut drawn = (cast.drawn.iter()).filter(|other| !omitted.people.contains(&other.id));
+    drawn.try_for_each(|other| clear_of(other, lens, subjects, standard))
 }
 
-pub(crate) fn lens_space(lens: Vec3, scenery: &dyn Scenery) -> Result<(), Fault> {
-    scenery
-        .is_clear_around(lens, LENS_SPACE)
+/// Fifteen rays at most, each from a point of the face to the lens, so a lens behind a wall or
+/// inside a rock fails even where surfaces have only one side.
+pub(crate) fn clear_of_scenery(
+    lens: Vec3,
+    subject: &Body<'_>,
+    standard: Standard,
+    mut is_blocked: impl FnMut(Vec3) -> bool,
+) -> Result<(), Fault> {
+    let face = Face::shown_to(subject, lens);
+    let is_hidden = match standard {
+        Standard::ToCutTo => (face.halo().chain(face.eyes()).chain(face.grid())).any(is_blocked),
+        Standard::ToKeep => {
+            face.eyes().any(&mut is_blocked)
+                || face.grid().filter(|&it| is_blocked(it)).nth(1).is_some()
+        }
+    };
+    (!is_hidden)
+        .then_some(())
+        .ok_or(Fault::FaceBlocked(subject.id))
+}
+
+/// Nothing is drawn near a lens behind a flown wall.
+pub(crate) fn lens_space(lens: Vec3, sight: &Sight<'_>, omitted: &Omissions) -> Result<(), Fault> {
+    (omitted.wall.is_some() || sight.is_clear_around(lens, LENS_SPACE, omitted))
         .then_some(())
         .ok_or(Fault::LensCrowded)
 }

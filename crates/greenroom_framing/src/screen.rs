@@ -20,6 +20,9 @@ pub struct Region {
 }
 
 impl Region {
+    pub(crate) const WHOLE: Self = Self::new(Vec2::ZERO, Vec2::ONE);
+    pub(crate) const EMPTY: Self = Self::new(Vec2::INFINITY, Vec2::NEG_INFINITY);
+
     /// The rectangle between a top left and a bottom right corner.
     pub const fn new(min: Vec2, max: Vec2) -> Self {
         Self { min, max }
@@ -44,6 +47,14 @@ impl Region {
 
     pub(crate) fn intersection(self, other: Self) -> Self {
         Self::new(self.min.max(other.min), self.max.min(other.max))
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self::new(self.min.min(other.min), self.max.max(other.max))
+    }
+
+    pub(crate) fn middle(self) -> Vec2 {
+        self.min.midpoint(self.max)
     }
 
     pub(crate) fn overlaps(self, other: Self) -> bool {

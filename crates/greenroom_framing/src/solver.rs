@@ -5,10 +5,15 @@
 
 mod looks;
 mod master;
+mod people;
 mod proposal;
 mod reverse;
+mod scout;
 mod seed;
 mod shortlist;
+mod side;
+
+use std::cell::RefCell;
 
 use glam::Vec3;
 
@@ -16,10 +21,11 @@ use crate::cast::{Cast, Exchange};
 use crate::composition::{Composition, WINDOW_MARGIN, Zoom};
 use crate::lens::Lens;
 use crate::rules::{self, Axis, LastSeen, Side, Standard};
-use crate::{CameraMode, Fault, PersonId, Refusal, Region, RigSlot, Scenery, Shot, ShotKind, Wish};
+use crate::sight::{Omissions, Sight};
+use crate::{CameraMode, Cheats, Fault, PersonId, Refusal, Region, RigSlot, Shot, ShotKind, Wall};
 pub(crate) use proposal::Request;
 use proposal::{Place, Proposal};
-use shortlist::{Progress, Shortlist};
+use shortlist::{Shortlist, Stage};
 
 const POOR_SHOULDER_SHOT: f32 = 2.2;
 
@@ -34,6 +40,9 @@ pub(crate) struct Setup {
     /// How far it is from ideal. About 1 is a visible compromise.
     pub cost: f32,
     pub moved_by: Option<Fault>,
+    pub omitted: Omissions,
+    /// Whether scenery divides the picture or fills a third of it, or the lens has left the room.
+    pub is_obstructed: bool,
 }
 
 impl Setup {
@@ -58,7 +67,7 @@ impl Setup {
 #[derive(Clone)]
 pub(crate) struct Solver<'a> {
     pub cast: &'a Cast<'a>,
-    pub scenery: &'a dyn Scenery,
+    pub sight: &'a Sight<'a>,
     pub exchange: Exchange,
     pub axis: Option<Axis>,
     /// The side of the line that shots must keep to, if one has been established.
@@ -69,20 +78,22 @@ pub(crate) struct Solver<'a> {
     pub before: &'a [LastSeen],
     pub tightness: f32,
     windows: Vec<Region>,
-    /// Compares fewer places, and trusts the scouting rays alone. This is for comparing sides, and never for a shot.
+    /// The walls that have been measured, and the spots at which none could be flown.
+    walls: RefCell<Vec<Result<Wall, Vec3>>>,
+    /// Compares fewer places, with fewer rays. This is for comparing sides, and never for a shot.
     is_glancing: bool,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(
         cast: &'a Cast<'a>,
-        scenery: &'a dyn Scenery,
+        sight: &'a Sight<'a>,
         exchange: Exchange,
         tightness: f32,
     ) -> Self {
         let mut solver = Self {
             cast,
-            scenery,
+            sight,
             exchange,
             axis: Axis::of(cast, exchange),
             side: None,
@@ -90,6 +101,7 @@ impl<'a> Solver<'a> {
             before: &[],
             tightness,
             windows: cast.screen.windows(WINDOW_MARGIN),
+            walls: RefCell::default(),
             is_glancing: false,
         };
         solver.favoured = solver.natural_side();
@@ -100,70 +112,13 @@ impl<'a> Solver<'a> {
         (self.side, self.favoured) = (Some(side), side);
     }
 
-    /// The gameplay camera's side if it clearly has one, and otherwise the master's.
-    fn natural_side(&self) -> Side {
-        let gameplay = self.cast.set.gameplay_camera.zip(self.axis);
-        let gameplay = gameplay.and_then(|(pose, axis)| axis.side_of(pose.position, 0.3));
-        gameplay
-            .or_else(|| self.side_of_master())
-            .unwrap_or(Side::Left)
-    }
-
-    /// Settles on the favoured side, unless the other has clearly better views.
-    pub fn choose_side(&mut self) {
-        /// A side this good is not worth the rays to compare.
-        const GOOD_ENOUGH: f32 = 1.5;
-        const CLEARLY_BETTER: f32 = 0.75;
-        if self.axis.is_none() || self.cast.viewer.is_some() {
-            return;
-        }
-        let (first, second) = (self.favoured, self.favoured.other());
-        let cost = self.cost_of_side(first);
-        let swap = cost > GOOD_ENOUGH && self.cost_of_side(second) + CLEARLY_BETTER < cost;
-        self.keep_to(if swap { second } else { first });
-    }
-
-    fn cost_of_side(&self, side: Side) -> f32 {
-        let mut trial = Self {
-            before: &[],
-            is_glancing: true,
-            ..self.clone()
-        };
-        trial.keep_to(side);
-        let cost = |wish| {
-            trial
-                .solve(&trial.request(wish).ok()?)
-                .ok()
-                .map(|setup| setup.cost.min(4.0))
-        };
-        let single = |id| {
-            let found =
-                cost(Wish::OverTheShoulder(id)).or_else(|| Some(cost(Wish::Single(id))? + 0.3));
-            found.unwrap_or_else(|| {
-                if trial.search(id).is_some() {
-                    8.0
-                } else {
-                    20.0
-                }
-            })
-        };
-        let singles: f32 = self.exchange.pair().into_iter().flatten().map(single).sum();
-        // A group's master is its wide, which is free to cross the line.
-        let needs_two_shot = self.cast.bodies.len() == 2;
-        singles
-            + if needs_two_shot {
-                cost(Wish::TwoShot).unwrap_or(5.0)
-            } else {
-                0.0
-            }
-    }
-
     pub fn solve(&self, request: &Request) -> Result<Setup, Refusal> {
         let found = self
             .propose(request)
             .and_then(|proposal| self.best(&proposal));
         // A single is always to be had instead of a poor shoulder shot.
         let found = found.and_then(|setup| match setup.request.kind {
+            ShotKind::OverTheShoulder if setup.is_obstructed => Err(Fault::Obstructed),
             ShotKind::OverTheShoulder if setup.cost > POOR_SHOULDER_SHOT => {
                 Err(setup.moved_by.unwrap_or(Fault::NoShoulder))
             }
@@ -184,22 +139,24 @@ impl<'a> Solver<'a> {
             .places
             .iter()
             .min_by(|a, b| a.cost.total_cmp(&b.cost));
-        let position = ideal.ok_or(Fault::BrokenCamera)?.position;
-        let (lens, composition) = self.compose(&proposal, position);
-        let subjects = &proposal.subjects;
-        let faces = subjects.iter().flat_map(|body| {
+        let place = *ideal.ok_or(Fault::BrokenCamera)?;
+        let (setup, position) = (self.compose(&proposal, place), place.position);
+        let (lens, omitted) = (&setup.lens, &setup.omitted);
+        let is_blocked = |point| self.sight.between(point, position, omitted).is_some();
+        let faces = proposal.subjects.iter().flat_map(|body| {
             let alone = std::slice::from_ref(body);
             [
-                rules::safe_area(&lens, alone, &self.cast.screen, 0.0),
-                rules::clear_of_actors(position, alone, self.cast, Standard::ToCutTo),
-                rules::clear_of_scenery(position, body, self.scenery, Standard::ToCutTo),
+                rules::safe_area(lens, alone, &self.cast.screen, 0.0),
+                rules::clear_of_actors(position, alone, self.cast, omitted, Standard::ToCutTo),
+                rules::clear_of_scenery(position, body, Standard::ToCutTo, is_blocked),
             ]
         });
         let camera = [
             self.check_line(request, position),
-            rules::level(&lens),
-            rules::lens_space(position, self.scenery),
-            looks::cost(self, &proposal, &lens).map(drop),
+            rules::level(lens),
+            rules::lens_space(position, self.sight, omitted),
+            self.check_facing(&proposal, position),
+            looks::cost(self, &proposal, lens).map(drop),
         ];
         let mut faults = Vec::new();
         for fault in faces.chain(camera).filter_map(Result::err) {
@@ -207,29 +164,40 @@ impl<'a> Solver<'a> {
                 faults.push(fault);
             }
         }
-        Ok((self.setup(&proposal, lens, composition, 0.0, None), faults))
+        Ok((setup.into_setup(&proposal, None), faults))
     }
 
-    fn best(&self, proposal: &Proposal) -> Result<Setup, Fault> {
+    fn best(&self, proposal: &Proposal<'_>) -> Result<Setup, Fault> {
         let places = &proposal.places;
-        let mut shortlist = Shortlist::new(places, if self.is_glancing { 0.08 } else { 0.015 });
+        let mut shortlist = Shortlist::new(places, if self.is_glancing { 5.0 } else { 1.0 });
+        let mut trials: Vec<Trial> = Vec::new();
         let (mut ideal, mut ideal_fault, mut first_fault) = (None, None, None);
-        while let Some((index, cost, progress)) = shortlist.take() {
-            let is_ideal = *ideal.get_or_insert(index) == index;
-            let step = match progress {
-                Progress::Proposed => self.examine(proposal, places[index]),
-                Progress::Composed(lens) => looks::scout(self, proposal, &lens)
-                    .map(|extra| (Progress::Scouted(lens), extra)),
-                Progress::Scouted(lens) => match self.check_scenery(proposal, lens.position) {
+        while let Some((stage, index)) = shortlist.take() {
+            let place = if stage == Stage::Proposed {
+                index
+            } else {
+                trials[index].place
+            };
+            let is_ideal = *ideal.get_or_insert(place) == place;
+            let rays = self.sight.rays();
+            let next = match stage {
+                Stage::Proposed => self.examine(proposal, places[index]).map(|trial| {
+                    trials.push(Trial { place, ..trial });
+                    (Stage::Composed, trials.len() - 1)
+                }),
+                Stage::Composed => self
+                    .scout(proposal, &mut trials[index])
+                    .map(|it| (it, index)),
+                Stage::Scouted => match self.check_scenery(proposal, &mut trials[index]) {
                     Ok(()) => {
-                        let composition = proposal.composition_from(lens.position);
-                        return Ok(self.setup(proposal, lens, composition, cost, ideal_fault));
+                        return Ok(trials.swap_remove(index).into_setup(proposal, ideal_fault));
                     }
                     Err(fault) => Err(fault),
                 },
             };
-            match step {
-                Ok((next, extra)) => shortlist.put_back(index, cost + extra, next),
+            shortlist.spend(self.sight.rays().wrapping_sub(rays));
+            match next {
+                Ok((stage, index)) => shortlist.put(stage, index, trials[index].cost),
                 Err(fault) if is_ideal => ideal_fault = Some(fault),
                 Err(fault) => first_fault = first_fault.or(Some(fault)),
             }
@@ -238,24 +206,20 @@ impl<'a> Solver<'a> {
     }
 
     /// Everything that can be known of a place without casting a ray.
-    fn examine(&self, proposal: &Proposal, place: Place) -> Result<(Progress, f32), Fault> {
+    fn examine(&self, proposal: &Proposal<'_>, place: Place) -> Result<Trial, Fault> {
         let subjects = &proposal.subjects;
         self.check_line(&proposal.request, place.position)?;
-        rules::clear_of_actors(place.position, subjects, self.cast, Standard::ToCutTo)?;
-        let (lens, _) = self.compose(proposal, place.position);
+        self.check_facing(proposal, place.position)?;
+        let in_the_way = self.people_in_the_way(proposal, place.position)?;
+        let mut trial = self.compose(proposal, place);
         let is_locked = proposal.request.mode == CameraMode::Locked;
-        rules::level(&lens)?;
-        rules::safe_area(
-            &lens,
-            subjects,
-            &self.cast.screen,
-            if is_locked { 0.0 } else { 0.008 },
-        )?;
-        rules::no_jump_cut(&lens, subjects, self.before)?;
-        Ok((
-            Progress::Composed(lens),
-            looks::cost(self, proposal, &lens)?,
-        ))
+        rules::level(&trial.lens)?;
+        let margin = if is_locked { 0.0 } else { 0.008 };
+        rules::safe_area(&trial.lens, subjects, &self.cast.screen, margin)?;
+        rules::no_jump_cut(&trial.lens, subjects, self.before)?;
+        trial.cost += looks::cost(self, proposal, &trial.lens)?;
+        self.weigh_people(proposal, &mut trial, &in_the_way)?;
+        Ok(trial)
     }
 
     fn check_line(&self, request: &Request, position: Vec3) -> Result<(), Fault> {
@@ -264,31 +228,28 @@ impl<'a> Solver<'a> {
             .map_or(Ok(()), |axis| axis.check(side, position, Standard::ToCutTo))
     }
 
-    fn check_scenery(&self, proposal: &Proposal, position: Vec3) -> Result<(), Fault> {
-        if self.is_glancing && proposal.request.mode == CameraMode::Auto && !proposal.is_last_resort
-        {
-            return Ok(());
-        }
-        let face = |body| rules::clear_of_scenery(position, body, self.scenery, Standard::ToCutTo);
-        proposal.subjects.iter().try_for_each(face)?;
-        rules::lens_space(position, self.scenery)
+    /// Nobody alone in a shot shows their back. Nor does the speaker in a wide, unless a designer
+    /// has put the master there.
+    fn check_facing(&self, proposal: &Proposal<'_>, position: Vec3) -> Result<(), Fault> {
+        let (subjects, is_auto) = (
+            &proposal.subjects,
+            proposal.request.mode == CameraMode::Auto,
+        );
+        subjects
+            .iter()
+            .filter(|body| subjects.len() == 1 || (is_auto && body.id == self.exchange.speaker))
+            .try_for_each(|body| rules::faces_lens(position, body, Standard::ToCutTo))
     }
 
-    fn compose(&self, proposal: &Proposal, position: Vec3) -> (Lens, Composition) {
-        let (aspect, composition) = (self.cast.screen.aspect, proposal.composition_from(position));
+    fn compose(&self, proposal: &Proposal<'_>, place: Place) -> Trial {
+        let (position, aspect) = (place.position, self.cast.screen.aspect);
+        let composition = proposal.composition_from(place);
         let lens = match (proposal.request.mode, proposal.zoom) {
             (CameraMode::Locked, Zoom::Keep(spread)) => {
-                let rotation = self
-                    .cast
-                    .set
-                    .rig
-                    .camera(proposal.request.camera)
-                    .pose
-                    .rotation
-                    .normalize();
+                let placed = self.cast.set.rig.camera(proposal.request.camera);
                 Lens {
                     position,
-                    rotation,
+                    rotation: placed.pose.rotation.normalize(),
                     spread,
                     aspect,
                 }
@@ -297,32 +258,55 @@ impl<'a> Solver<'a> {
                 composition.frame(position, &proposal.subjects, zoom, aspect, &self.windows)
             }
         };
-        (lens, composition)
+        Trial {
+            place: 0,
+            lens,
+            composition,
+            cost: place.cost,
+            omitted: Omissions::default(),
+            is_obstructed: false,
+        }
     }
 
-    fn setup(
-        &self,
-        proposal: &Proposal,
-        lens: Lens,
-        composition: Composition,
-        cost: f32,
-        moved_by: Option<Fault>,
-    ) -> Setup {
+    /// A placed camera, and the player's own eyes, see the world as it is.
+    fn cheats_for(&self, proposal: &Proposal<'_>) -> Cheats {
+        if proposal.request.mode == CameraMode::Auto && self.cast.viewer.is_none() {
+            self.cast.set.cheats
+        } else {
+            Cheats::NONE
+        }
+    }
+}
+
+/// A place that has got as far as having a picture.
+struct Trial {
+    /// Its index among the proposal's places.
+    place: usize,
+    lens: Lens,
+    composition: Composition,
+    cost: f32,
+    omitted: Omissions,
+    is_obstructed: bool,
+}
+
+impl Trial {
+    fn into_setup(self, proposal: &Proposal<'_>, moved_by: Option<Fault>) -> Setup {
         let request = proposal.request.clone();
         let is_placed_reverse =
             request.mode != CameraMode::Auto && request.camera != RigSlot::Master;
-        let kind = if is_placed_reverse {
-            looks::kind_of(proposal, &lens)
-        } else {
-            request.kind
-        };
         Setup {
+            kind: if is_placed_reverse {
+                looks::kind_of(proposal, &self.lens)
+            } else {
+                request.kind
+            },
             request,
-            kind,
-            lens,
-            composition,
-            cost,
+            lens: self.lens,
+            composition: self.composition,
+            cost: self.cost,
             moved_by,
+            omitted: self.omitted,
+            is_obstructed: self.is_obstructed,
         }
     }
 }

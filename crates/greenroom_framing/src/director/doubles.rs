@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::cast::{Body, Cast};
+use crate::body::Body;
+use crate::cast::Cast;
 use crate::geometry::{flat, is_usable};
 use crate::{Double, PersonId};
 

@@ -28,7 +28,8 @@ impl Speech {
     fn passes_to_listener(&self, line: Line, style: &Style) -> bool {
         let is_short = line.seconds < REACTION_SECONDS + SHORTEST_HOLD;
         let length = self.seconds + if is_short { line.seconds } else { 0.0 };
-        let is_plain = line.words > 1 && line.shot.is_none() && line.mood.is_none();
+        let is_plain =
+            line.words > 1 && line.shot.is_none() && line.mood.is_none() && !line.opens_choices;
         is_plain && self.lines >= 2 && style.long_speech > 0.0 && length >= style.long_speech
     }
 }
@@ -185,7 +186,7 @@ impl Rhythm {
         let speaker = self.exchange.map(|exchange| exchange.speaker);
         let line = self
             .line
-            .filter(|line| line.shot.is_none() && line.speaker == speaker)?;
+            .filter(|line| line.shot.is_none() && line.speaker == speaker && !line.opens_choices)?;
         let (next, at) = match occasion {
             Occasion::Line
                 if style.long_speech > 0.0 && self.speech.seconds >= style.long_speech =>
@@ -204,8 +205,9 @@ impl Rhythm {
     }
 
     /// A line that arrives with its choices may cut at once, but not later, under the player's hand.
+    /// Only the question itself still gets its shot, when the hold is over.
     pub fn drop_cut_during_choices(&mut self) {
-        if self.choices_are_open {
+        if self.choices_are_open && !self.line.is_some_and(|line| line.opens_choices) {
             self.next = None;
         }
     }

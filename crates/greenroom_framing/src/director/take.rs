@@ -3,12 +3,15 @@
 use glam::Vec3;
 
 use super::watch::Watch;
-use crate::cast::{Body, Cast};
+use crate::body::Body;
+use crate::cast::Cast;
 use crate::composition::{Composition, WINDOW_MARGIN, Zoom};
 use crate::lens::Lens;
-use crate::rules::{self, Axis, Side, Standard};
+use crate::rules::{self, Axis, LastSeen, Side, Standard};
+use crate::sight::{Omissions, Sight};
 use crate::solver::Setup;
-use crate::{CameraMode, Fault, Scenery, Screen};
+use crate::walls::Opening;
+use crate::{CameraMode, Fault, Screen};
 
 /// A head may stray by this much of its own height before the camera follows it.
 const DEAD_ZONE: f32 = 0.6;
@@ -27,6 +30,8 @@ pub(super) enum Motion {
 
 pub(super) struct Take {
     pub setup: Setup,
+    /// The subjects in the last frame, which is before they turn to a new speaker.
+    pub last_seen: Vec<LastSeen>,
     /// The screen, and where the eyes were, when the camera was last aimed.
     screen: Screen,
     aimed_at: Vec<Vec3>,
@@ -56,7 +61,9 @@ impl Take {
             .map(|body| body.eyes)
             .collect();
         let centre = aimed_at.iter().sum::<Vec3>() / aimed_at.len().max(1) as f32;
-        let is_stopped = setup.request.mode != CameraMode::Auto || cast.viewer.is_some();
+        let is_stopped = setup.request.mode != CameraMode::Auto
+            || cast.viewer.is_some()
+            || setup.omitted.wall.is_some();
         Self {
             push: Push {
                 path: centre - setup.lens.position,
@@ -69,8 +76,21 @@ impl Take {
             screen: cast.screen.clone(),
             aimed_at,
             leading: None,
+            last_seen: Vec::new(),
             setup,
         }
+    }
+
+    /// Notes how the subjects look in this frame.
+    pub fn remember(&mut self, cast: &Cast<'_>) {
+        let subjects = self
+            .setup
+            .request
+            .framed
+            .iter()
+            .filter_map(|&id| cast.body(id));
+        self.last_seen.clear();
+        (self.last_seen).extend(subjects.map(|body| LastSeen::through(&self.setup.lens, body)));
     }
 
     /// Runs the shot for one frame. An error means that it cannot be kept.
@@ -78,7 +98,7 @@ impl Take {
         &mut self,
         dt: f32,
         cast: &Cast<'_>,
-        scenery: &dyn Scenery,
+        sight: &Sight<'_>,
         motion: Motion,
         line: Option<(Axis, Side)>,
     ) -> Result<(), Fault> {
@@ -91,7 +111,10 @@ impl Take {
                 .first()
                 .map_or(Fault::NobodyToFilm, |&id| Fault::Absent(id)));
         }
-        let is_locked = self.setup.request.mode == CameraMode::Locked;
+        let (is_locked, before) = (
+            self.setup.request.mode == CameraMode::Locked,
+            self.setup.lens,
+        );
         if self.screen != cast.screen {
             let is_reshaped = self.screen.aspect != cast.screen.aspect;
             self.screen = cast.screen.clone();
@@ -108,26 +131,68 @@ impl Take {
         }
         if let (false, Motion::Free { push_in }) = (is_locked, motion) {
             self.follow(dt, &subjects);
-            self.push_in(dt, push_in, |lens| {
+            self.push_in(dt, push_in, |lens, omitted| {
                 rules::safe_area(lens, &subjects, &cast.screen, WINDOW_MARGIN / 2.0)?;
                 line.map_or(Ok(()), |(axis, side)| {
                     axis.check(Some(side), lens.position, Standard::ToCutTo)
                 })?;
-                rules::clear_of_actors(lens.position, &subjects, cast, Standard::ToCutTo)?;
-                let face =
-                    |body| rules::clear_of_scenery(lens.position, body, scenery, Standard::ToCutTo);
+                faces_lens(lens, &subjects, Standard::ToCutTo)?;
+                rules::clear_of_actors(lens.position, &subjects, cast, omitted, Standard::ToCutTo)?;
+                let is_blocked = |point| sight.between(point, lens.position, omitted).is_some();
+                let face = |body| {
+                    rules::clear_of_scenery(lens.position, body, Standard::ToCutTo, is_blocked)
+                };
                 subjects.iter().try_for_each(face)?;
-                rules::lens_space(lens.position, scenery)
+                rules::lens_space(lens.position, sight, omitted)
             });
         }
         if !is_locked {
             self.keep_in_frame(&subjects, motion);
         }
+        if self.setup.lens != before && self.shows_void(&subjects, sight) {
+            // A pan stops at the edge of the room, but a wider window cannot be undone.
+            if self.setup.lens.aspect != before.aspect {
+                return Err(Fault::ShowsVoid);
+            }
+            (self.setup.lens, self.leading) = (before, None);
+        }
         let in_frame = self.in_frame(&self.setup.lens, &subjects, 0.0);
+        let framing = in_frame.and(faces_lens(&self.setup.lens, &subjects, Standard::ToKeep));
         // Between two steps of a push-in, a ray can graze what both steps cleared. Casting the same
         // rays again means that only a real change ends the shot.
-        self.watch
-            .look(dt, self.push.vetted, in_frame, cast, scenery)
+        self.watch.look(
+            dt,
+            self.push.vetted,
+            framing,
+            cast,
+            sight,
+            &self.setup.omitted,
+        )
+    }
+
+    /// Whether the shot is worth keeping when there is a chance to cut.
+    pub fn is_sound(&self, cast: &Cast<'_>) -> bool {
+        let omitted = &self.setup.omitted;
+        let mut left_out = cast
+            .drawn
+            .iter()
+            .filter(|body| omitted.people.contains(&body.id));
+        !self.watch.is_uneasy()
+            && omitted.obey(cast.set.cheats)
+            && left_out.all(|body| body.may_be_left_out)
+    }
+
+    fn shows_void(&self, subjects: &[Body<'_>], sight: &Sight<'_>) -> bool {
+        let floor = subjects
+            .iter()
+            .map(|body| body.feet.y)
+            .fold(f32::MAX, f32::min);
+        self.setup.omitted.wall.is_some_and(|wall| {
+            let ignoring = &mut self.setup.omitted.props.clone();
+            Opening::of(&self.setup.lens, wall, floor, 0.0).is_none_or(|it| {
+                !it.is_in_room(sight, subjects[0].eyes, floor, ignoring, |_, _| false)
+            })
+        })
     }
 
     fn zoom_after_resize(&self, cast: &Cast<'_>) -> Zoom {
@@ -163,7 +228,7 @@ impl Take {
             && subjects
                 .iter()
                 .zip(&self.aimed_at)
-                .any(|(body, &eyes)| body.eyes.distance(eyes) > DEAD_ZONE * body.head);
+                .any(|(body, &eyes)| body.eyes.distance(eyes) > DEAD_ZONE * body.unit());
         if !has_strayed && self.leading.is_none() && subjects.len() == self.aimed_at.len() {
             return;
         }
@@ -199,7 +264,12 @@ impl Take {
             .unwrap_or(lens);
     }
 
-    fn push_in(&mut self, dt: f32, share: f32, check: impl Fn(&Lens) -> Result<(), Fault>) {
+    fn push_in(
+        &mut self,
+        dt: f32,
+        share: f32,
+        check: impl Fn(&Lens, &Omissions) -> Result<(), Fault>,
+    ) {
         let (push, lens) = (&mut self.push, &mut self.setup.lens);
         let left = share * push.path.length() - push.travelled;
         if push.is_stopped || left <= 0.0 {
@@ -210,7 +280,7 @@ impl Take {
         if push.travelled + step > push.cleared {
             push.cleared += PUSH_STEP;
             let position = lens.position + direction * (push.cleared - push.travelled);
-            match check(&Lens { position, ..*lens }) {
+            match check(&Lens { position, ..*lens }, &self.setup.omitted) {
                 Ok(()) => push.vetted = position,
                 Err(_) => push.is_stopped = true,
             }
@@ -219,5 +289,13 @@ impl Take {
             push.travelled += step;
             lens.position += direction * step;
         }
+    }
+}
+
+/// In a wide, anyone may turn away.
+fn faces_lens(lens: &Lens, subjects: &[Body<'_>], standard: Standard) -> Result<(), Fault> {
+    match subjects {
+        [subject] => rules::faces_lens(lens.position, subject, standard),
+        _ => Ok(()),
     }
 }

@@ -4,7 +4,8 @@ use glam::Vec3;
 
 use crate::cast::Cast;
 use crate::rules::{self, Standard};
-use crate::{Fault, PersonId, Scenery};
+use crate::sight::{Omissions, Sight};
+use crate::{Fault, PersonId};
 
 /// Something that passes in less than this is not worth a cut.
 const PATIENCE: f32 = 0.3;
@@ -59,6 +60,11 @@ impl Watch {
         Self(faces.chain(actors).chain(others).collect())
     }
 
+    /// Whether something is wrong that has not yet been borne for long enough to cut.
+    pub fn is_uneasy(&self) -> bool {
+        self.0.iter().any(|lookout| lookout.wrong_for.is_some())
+    }
+
     /// An error once something has been wrong for [`PATIENCE`].
     pub fn look(
         &mut self,
@@ -66,7 +72,8 @@ impl Watch {
         lens: Vec3,
         framing: Result<(), Fault>,
         cast: &Cast<'_>,
-        scenery: &dyn Scenery,
+        sight: &Sight<'_>,
+        omitted: &Omissions,
     ) -> Result<(), Fault> {
         for lookout in &mut self.0 {
             lookout.due_in -= dt;
@@ -78,12 +85,19 @@ impl Watch {
             let verdict = match lookout.concern {
                 Concern::Framing => framing,
                 Concern::Actors(id) => cast.body(id).map_or(Ok(()), |body| {
-                    rules::clear_of_actors(lens, std::slice::from_ref(body), cast, Standard::ToKeep)
+                    rules::clear_of_actors(
+                        lens,
+                        std::slice::from_ref(body),
+                        cast,
+                        omitted,
+                        Standard::ToKeep,
+                    )
                 }),
                 Concern::Face(id) => cast.body(id).map_or(Ok(()), |body| {
-                    rules::clear_of_scenery(lens, body, scenery, Standard::ToKeep)
+                    let is_blocked = |point| sight.between(point, lens, omitted).is_some();
+                    rules::clear_of_scenery(lens, body, Standard::ToKeep, is_blocked)
                 }),
-                Concern::LensSpace => rules::lens_space(lens, scenery),
+                Concern::LensSpace => rules::lens_space(lens, sight, omitted),
             };
             if is_overdue {
                 verdict?;

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Solver;
 use super::proposal::Proposal;
 use crate::RigSlot;
-use crate::cast::Body;
+use crate::body::Body;
 use crate::composition::{group_width, upright_scale};
 use crate::geometry::{across, flat, heading, swing};
 
@@ -15,6 +15,9 @@ use crate::geometry::{across, flat, heading, swing};
 const RISES: [(f32, f32); 3] = [(1.0, 0.0), (9.0, 0.45), (18.0, 0.9)];
 /// Shares of the ideal distance, and the cost.
 const DISTANCES: [(f32, f32); 4] = [(1.0, 0.0), (0.76, 0.3), (0.58, 0.7), (0.44, 1.3)];
+
+/// A master that is this many radians from its usual angle was put there on purpose.
+const AUTHORED: f32 = 0.17;
 
 impl Solver<'_> {
     pub(super) fn propose_master(&self, proposal: &mut Proposal) {
@@ -24,9 +27,12 @@ impl Solver<'_> {
         let centre = subjects.iter().map(|body| body.eyes).sum::<Vec3>() / subjects.len() as f32;
         let (ahead, angle) = self.master_angle(proposal, seed.swing);
         let outward = self.outward(centre, ahead);
+        let spread = seed.spread * (1.0 + 0.2 * proposal.top_heaviness());
         let is_group = subjects.len() > 2;
         let (step, steps, cost_per_step) = if is_group {
-            (15f32, 12, 0.07)
+            (15f32, 12i32, 0.07)
+        } else if seed.swing.abs() > AUTHORED {
+            (11.0, 10, 0.6)
         } else {
             (11.0, 10, 0.22)
         };
@@ -38,13 +44,19 @@ impl Solver<'_> {
                 continue;
             }
             let direction = swing(ahead, outward, angle);
-            let (middle, ideal) = self.stand_back(proposal, centre, direction, seed.spread);
+            let (middle, ideal) = self.stand_back(proposal, centre, direction, spread);
             let cost =
                 (turn as f32).abs() * cost_per_step + self.cost_of_backs(&subjects, direction);
             for (slope, rise_cost) in rises {
                 for (share, distance_cost) in DISTANCES {
                     let position = middle + (direction + Vec3::Y * slope) * ideal * share;
-                    proposal.offer(position, cost + rise_cost + distance_cost);
+                    let cost = cost + rise_cost + distance_cost;
+                    proposal.offer(position, cost);
+                    // From behind a wall, only a tighter picture may keep above the floor's edge.
+                    if self.cast.set.cheats.walls && turn.abs() <= 1 {
+                        proposal.offer_sized(position, cost + 0.9, 1.25);
+                        proposal.offer_sized(position, cost + 1.2, 1.45);
+                    }
                 }
             }
         }
@@ -55,10 +67,7 @@ impl Solver<'_> {
         let pair = self.pair_by_marks();
         let line = pair.and_then(|[first, second]| heading(second.eyes, first.eyes));
         let (Some([first, second]), Some(ahead)) = (pair, line) else {
-            let facing = proposal
-                .subjects
-                .first()
-                .map_or(Vec3::Z, |body| body.facing);
+            let facing = proposal.subjects.first().map_or(Vec3::Z, |body| body.gaze);
             return (facing, 0.6 + seeded);
         };
         // Two flat profiles are dull, so the camera edges round to see more of the speaker. On a
@@ -68,8 +77,10 @@ impl Solver<'_> {
         let width =
             head / (proposal.head_size * upright_scale(aspect)) * aspect * group_width(aspect);
         let room = (width - head) / flat(first.eyes - second.eyes).length();
-        let lean = FRAC_PI_2 - room.clamp(0.45, 0.975).asin();
-        let is_authored = seeded.abs() > 0.17;
+        // A big head's face is small, and is lost sooner as it turns away.
+        let flattest = 0.975 + 0.02 * proposal.top_heaviness();
+        let lean = FRAC_PI_2 - room.clamp(0.45, flattest).asin();
+        let is_authored = seeded.abs() > AUTHORED;
         let toward_second = if is_authored {
             seeded > 0.0
         } else {
@@ -112,7 +123,7 @@ impl Solver<'_> {
     /// Some backs are unavoidable in a ring of people. The speaker's is the one to avoid.
     fn cost_of_backs(&self, subjects: &[Body], direction: Vec3) -> f32 {
         let cost = |body: &Body| {
-            let toward = body.facing.dot(direction);
+            let toward = body.gaze.dot(direction);
             match subjects.len() {
                 2 if body.turns && body.id == self.exchange.speaker => {
                     (-0.2 - toward).max(0.0) * 4.0
@@ -136,7 +147,7 @@ fn central_back(subjects: &[Body], direction: Vec3) -> f32 {
         });
     let cost = |body: &Body| {
         let inset = (across(body) - left).min(right - across(body)) / (right - left).max(0.1);
-        (-body.facing.dot(direction)).max(0.0) * inset * 5.0
+        (-body.gaze.dot(direction)).max(0.0) * inset * 5.0
     };
     subjects.iter().map(cost).sum()
 }

@@ -3,7 +3,8 @@
 use glam::Vec3;
 
 use super::Solver;
-use crate::cast::{Body, Cast};
+use crate::body::Body;
+use crate::cast::Cast;
 use crate::composition::{Composition, Zoom, upright_scale};
 use crate::geometry::{across, heading, is_usable};
 use crate::lens::spread_of;
@@ -22,7 +23,7 @@ pub(crate) struct Request {
 }
 
 impl Request {
-    pub fn subjects(&self, cast: &Cast<'_>) -> Vec<Body> {
+    pub fn subjects<'a>(&self, cast: &Cast<'a>) -> Vec<Body<'a>> {
         self.framed
             .iter()
             .filter_map(|&id| cast.body(id).copied())
@@ -47,25 +48,27 @@ impl Request {
 pub(super) struct Place {
     pub position: Vec3,
     pub cost: f32,
+    /// Scales the heads.
+    pub size: f32,
 }
 
-pub(super) struct Proposal {
+pub(super) struct Proposal<'a> {
     pub request: Request,
-    pub subjects: Vec<Body>,
-    pub partner: Option<Body>,
+    pub subjects: Vec<Body<'a>>,
+    pub partner: Option<Body<'a>>,
     pub head_size: f32,
     pub zoom: Zoom,
     pub places: Vec<Place>,
-    /// Whether even the back of a head will do.
+    /// Whether any picture of the face will do.
     pub is_last_resort: bool,
 }
 
-impl Proposal {
-    pub fn composition_from(&self, position: Vec3) -> Composition {
+impl Proposal<'_> {
+    pub fn composition_from(&self, place: Place) -> Composition {
         let look = match self.subjects[..] {
             [subject] => {
-                let right = heading(subject.eyes, position).map_or(Vec3::ZERO, across);
-                let sideways = subject.facing.dot(right);
+                let right = heading(subject.eyes, place.position).map_or(Vec3::ZERO, across);
+                let sideways = subject.gaze.dot(right);
                 // Someone who looks into the lens belongs in the middle.
                 if sideways.abs() < 0.05 {
                     0.0
@@ -76,26 +79,52 @@ impl Proposal {
             _ => 0.0,
         };
         Composition {
-            head_size: self.head_size,
+            head_size: self.head_size * place.size,
             look,
+            crops_hats: self.request.kind == ShotKind::CloseUp || place.size > 1.3,
         }
     }
 
-    /// Adds a place, lifted off the floor even where the floor is not part of the scenery.
+    /// The top-heaviness of whoever has the largest head.
+    pub fn top_heaviness(&self) -> f32 {
+        let largest = self
+            .subjects
+            .iter()
+            .max_by(|a, b| a.head.total_cmp(&b.head));
+        largest.map_or(0.0, Body::top_heaviness)
+    }
+
+    /// The level of the lowest feet.
+    pub fn floor(&self) -> f32 {
+        self.subjects
+            .iter()
+            .map(|body| body.feet.y)
+            .fold(f32::MAX, f32::min)
+    }
+
     pub fn offer(&mut self, position: Vec3, cost: f32) {
+        self.offer_sized(position, cost, 1.0);
+    }
+
+    /// Adds a place, lifted off the floor even where the floor is not part of the scenery.
+    pub fn offer_sized(&mut self, position: Vec3, cost: f32, size: f32) {
         let lowest =
             |body: &Body| body.feet.y + (0.4 * (body.eyes.y - body.feet.y)).clamp(0.28, 0.6);
         let floor = self.subjects.iter().map(lowest).fold(f32::MAX, f32::min);
         let position = position.with_y(position.y.max(floor));
         if is_usable(position) {
-            self.places.push(Place { position, cost });
+            self.places.push(Place {
+                position,
+                cost,
+                size,
+            });
         }
     }
 }
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
     pub fn request(&self, wish: Wish) -> Result<Request, Refusal> {
-        let everyone = || self.cast.bodies.iter().map(|body| body.id).collect();
+        let everyone = || self.cast.bodies().iter().map(|body| body.id).collect();
         let (kind, id) = match wish {
             Wish::OverTheShoulder(id) => (ShotKind::OverTheShoulder, id),
             Wish::Single(id) => (ShotKind::Single, id),
@@ -163,27 +192,31 @@ impl Solver<'_> {
         }
     }
 
-    pub(super) fn blank_proposal(&self, request: &Request) -> Proposal {
-        let head_size = match request.kind {
-            ShotKind::GroupWide => 0.13,
-            ShotKind::TwoShot => 0.145,
-            ShotKind::OverTheShoulder => 0.245,
-            ShotKind::Single => 0.27,
-            ShotKind::CloseUp => 0.41,
+    pub(super) fn blank_proposal(&self, request: &Request) -> Proposal<'a> {
+        // A figure that is half head would otherwise be shown whole in a single, and as a speck in a wide.
+        let (usual, top_heavy) = match request.kind {
+            ShotKind::GroupWide => (0.13, 0.22),
+            ShotKind::TwoShot => (0.145, 0.3),
+            ShotKind::OverTheShoulder => (0.245, 0.36),
+            ShotKind::Single => (0.27, 0.39),
+            ShotKind::CloseUp => (0.41, 0.57),
         };
-        Proposal {
+        let mut proposal = Proposal {
             request: request.clone(),
             subjects: request.subjects(self.cast),
             partner: request.partner.and_then(|id| self.cast.body(id)).copied(),
-            head_size: head_size * self.tightness,
+            head_size: 0.0,
             // About 70°, or 92° on an upright screen.
             zoom: Zoom::UpTo(0.7 / upright_scale(self.cast.screen.aspect)),
             places: Vec::new(),
             is_last_resort: false,
-        }
+        };
+        proposal.head_size =
+            (usual + (top_heavy - usual) * proposal.top_heaviness()) * self.tightness;
+        proposal
     }
 
-    pub(super) fn propose(&self, request: &Request) -> Result<Proposal, Fault> {
+    pub(super) fn propose(&self, request: &Request) -> Result<Proposal<'a>, Fault> {
         let mut proposal = self.blank_proposal(request);
         let subject = *proposal.subjects.first().ok_or(Fault::NobodyToFilm)?;
         if request.mode != CameraMode::Auto {
@@ -198,6 +231,7 @@ impl Solver<'_> {
             proposal.places.push(Place {
                 position: camera.pose.position,
                 cost: 0.0,
+                size: 1.0,
             });
         } else if let Some(viewer) = &self.cast.viewer {
             self.propose_first_person(&mut proposal, viewer, &subject)?;

@@ -1,12 +1,12 @@
 //! Places for shots of one person.
 
-use std::f32::consts::TAU;
+use std::f32::consts::PI;
 
 use glam::Vec3;
 
 use super::Solver;
 use super::proposal::Proposal;
-use crate::cast::Body;
+use crate::body::Body;
 use crate::composition::{Composition, action_width, upright_scale};
 use crate::geometry::{across, elevation, flat, heading, swing};
 use crate::rules::Standard;
@@ -23,7 +23,7 @@ const WIDEST_SHOULDER_ANGLE: f32 = 39f32.to_radians();
 /// A single's angle from the eyeline: near enough to see both eyes.
 const SINGLE_ANGLE: f32 = 26f32.to_radians();
 
-impl Solver<'_> {
+impl<'a> Solver<'a> {
     pub(super) fn propose_over_the_shoulder(
         &self,
         proposal: &mut Proposal,
@@ -44,6 +44,7 @@ impl Solver<'_> {
         let composition = Composition {
             head_size: proposal.head_size,
             look: 1.0,
+            crops_hats: false,
         };
         let (size, off_centre) = (
             proposal.head_size * upright_scale(aspect),
@@ -59,7 +60,7 @@ impl Solver<'_> {
             let width = subject.head / (size * distance) * aspect;
             let behind = (distance - gap * 0.85).max(0.1);
             // The head begins at the edge, and broad shoulders stop at the middle.
-            let head_clear = (width * edge).atan() + (near.head / 2.0).atan2(behind);
+            let head_clear = (width * edge).atan() + near.head_reach(outward).atan2(behind);
             let apart = (width * off_centre).atan() + head_clear.max(near.radius.atan2(behind));
             // The sine rule, in the triangle of the lens and the two heads.
             let angle = (distance * apart.sin() / gap).min(1.0).asin() - apart;
@@ -86,8 +87,8 @@ impl Solver<'_> {
     }
 
     pub(super) fn propose_single(&self, proposal: &mut Proposal, subject: &Body) {
-        const TURNS: [f32; 11] = [
-            0.0, 8.0, -8.0, 17.0, -15.0, 27.0, 38.0, 52.0, 68.0, 88.0, 112.0,
+        const TURNS: [f32; 12] = [
+            0.0, 8.0, -8.0, 17.0, -15.0, -19.0, 27.0, 38.0, 52.0, 68.0, 88.0, 112.0,
         ];
         const DISTANCES: [(f32, f32); 4] = [(1.0, 0.0), (0.8, 0.12), (0.63, 0.3), (0.5, 0.7)];
         let seed = self.seed(proposal.request.camera);
@@ -101,13 +102,15 @@ impl Solver<'_> {
         let eyeline = proposal.partner.map(|partner| partner.eyes - subject.eyes);
         let ahead = eyeline
             .and_then(|line| heading(Vec3::ZERO, line))
-            .unwrap_or(subject.facing);
+            .unwrap_or(subject.gaze);
         let outward = self.outward(subject.eyes, ahead);
         // Half way to the other's point of view: down at a child and up at a giant, but gently.
         let rise = (eyeline.map_or(0.0, elevation) * 0.45).clamp(-0.22, 0.13) + seed.rise;
-        let rises =
-            [(0.0, 0.0), (0.17, 0.6), (-0.15, 0.8)].map(|(lift, cost)| ((rise + lift).tan(), cost));
-        let ideal = (subject.head / (2.0 * proposal.head_size * seed.spread)).max(0.6);
+        let rises = [(0.0, 0.0), (0.17, 0.6), (-0.15, 0.8), (0.32, 1.1)]
+            .map(|(lift, cost)| ((rise + lift).tan(), cost));
+        // A big head takes a wider lens, or the camera would have to stand outside most rooms.
+        let spread = seed.spread * (1.0 + 0.2 * subject.top_heaviness());
+        let ideal = (subject.head / (2.0 * proposal.head_size * spread)).max(0.6);
         // Only the two people on the line are tied to one side of their own eyeline.
         let is_on_line = self
             .exchange
@@ -169,9 +172,9 @@ impl Solver<'_> {
         Ok(())
     }
 
-    /// Every direction around one person, each as far out as the scenery allows.
-    pub(super) fn propose_anywhere(&self, id: PersonId) -> Option<Proposal> {
-        const DIRECTIONS: u8 = 48;
+    /// Every direction in front of one person, each as far out as the scenery allows.
+    pub(super) fn propose_anywhere(&self, id: PersonId) -> Option<Proposal<'a>> {
+        const DIRECTIONS: u8 = 24;
         const SLOPES: [f32; 5] = [0.0, 0.22, -0.22, 0.48, -0.48];
         let mut request = self
             .request(Wish::Single(id))
@@ -186,12 +189,12 @@ impl Solver<'_> {
         proposal.is_last_resort = true;
         let subject = *proposal.subjects.first()?;
         self.step_away_from_last_size(&mut proposal, &subject);
-        let (nearest, furthest) = (0.3 + subject.head, 9.0 * subject.head);
+        let (nearest, furthest) = (0.3 + subject.head, 9.0 * subject.unit());
         for step in 0..DIRECTIONS {
             let direction = swing(
-                subject.facing,
-                across(subject.facing),
-                TAU * f32::from(step) / f32::from(DIRECTIONS),
+                subject.gaze,
+                across(subject.gaze),
+                PI * ((f32::from(step) + 0.5) / f32::from(DIRECTIONS) - 0.5),
             );
             let end = subject.eyes + direction * furthest;
             if self
@@ -203,13 +206,13 @@ impl Solver<'_> {
             for slope in SLOPES {
                 let ray = (direction + Vec3::Y * slope).normalize();
                 let hit = self
-                    .scenery
-                    .first_hit(subject.eyes, subject.eyes + ray * furthest);
-                let room = hit.map_or(furthest, |distance| (distance - 0.35).min(furthest));
+                    .sight
+                    .cast(subject.eyes, subject.eyes + ray * furthest, &[]);
+                let room = hit.map_or(furthest, |hit| (hit.distance - 0.35).min(furthest));
                 for share in [1.0, 0.65, 0.42, 0.27] {
                     if room * share >= nearest {
                         let cost = slope.abs() * 2.0
-                            + (1.0 - direction.dot(subject.facing))
+                            + (1.0 - direction.dot(subject.gaze))
                             + nearest / (room * share);
                         proposal.offer(subject.eyes + ray * room * share, cost);
                     }
@@ -230,7 +233,9 @@ impl Solver<'_> {
         }
         let last = last.head_size / upright_scale(self.cast.screen.aspect);
         if kind == ShotKind::CloseUp {
-            proposal.head_size = proposal.head_size.max((last * DECISIVE).min(0.52));
+            proposal.head_size = proposal
+                .head_size
+                .max((last * DECISIVE).min(0.52 + 0.1 * subject.top_heaviness()));
         } else if last > proposal.head_size * 1.25 {
             proposal.head_size = proposal.head_size.min(last / DECISIVE);
         }
@@ -240,5 +245,8 @@ impl Solver<'_> {
 /// People who stand close are shot tighter, or on a wide screen the other would be mid-frame.
 fn closeness(subject: &Body, near: &Body, aspect: f32) -> f32 {
     let gap = flat(near.eyes - subject.eyes).length().max(0.1);
-    ((subject.head + near.head) * 1.9 / gap).clamp(1.0, if aspect < 1.0 { 1.1 } else { 1.4 })
+    let most = if aspect < 1.0 { 0.1 } else { 0.4 };
+    // A big head is already as large as it should be.
+    let most = 1.0 + most * (1.0 - subject.top_heaviness().max(near.top_heaviness()));
+    ((subject.head + near.head) * 1.9 / gap).clamp(1.0, most)
 }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::Solver;
-use crate::cast::Body;
+use crate::body::Body;
 use crate::geometry::{across, flat, heading, is_usable, within};
 use crate::lens::spread_of;
 use crate::rig::NOMINAL_EYE_HEIGHT;
@@ -82,7 +82,7 @@ impl Solver<'_> {
     }
 
     /// The speaker and the addressee, in the order of their marks.
-    pub(super) fn pair_by_marks(&self) -> Option<[&Body; 2]> {
+    pub(super) fn pair_by_marks(&self) -> Option<[&Body<'_>; 2]> {
         let speaker = self.cast.person(self.exchange.speaker)?;
         let addressee = self.cast.person(self.exchange.addressee?)?;
         let speaker_is_first = self.reverse_for(speaker, Some(addressee)) == RigSlot::ReverseA;

@@ -4,24 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::proposal::Place;
-use crate::lens::Lens;
 
 /// How far the examination of one place has got.
-#[derive(Clone, Copy)]
-pub(super) enum Progress {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stage {
     Proposed,
-    Composed(Lens),
-    Scouted(Lens),
-}
-
-impl Progress {
-    fn stage(self) -> usize {
-        match self {
-            Self::Proposed => 0,
-            Self::Composed(_) => 1,
-            Self::Scouted(_) => 2,
-        }
-    }
+    Composed,
+    Scouted,
 }
 
 /// Yields the cheapest place first. The longer that goes on, the more it favours places that are
@@ -29,7 +18,6 @@ impl Progress {
 pub(super) struct Shortlist {
     /// A queue for each stage. Costs are never negative, so their bits sort as they do.
     queues: [BinaryHeap<Reverse<(u32, usize)>>; 3],
-    progress: Vec<Progress>,
     head_start: f32,
     impatience: f32,
 }
@@ -42,28 +30,33 @@ impl Shortlist {
             .map(|(index, place)| entry(index, place.cost));
         Self {
             queues: [proposed.collect(), BinaryHeap::new(), BinaryHeap::new()],
-            progress: vec![Progress::Proposed; places.len()],
             head_start: 0.0,
             impatience,
         }
     }
 
-    pub fn put_back(&mut self, index: usize, cost: f32, progress: Progress) {
-        self.progress[index] = progress;
-        self.queues[progress.stage()].push(entry(index, cost));
-        // Scouting casts rays, which cost far more than composing.
-        self.head_start += self.impatience * if progress.stage() == 2 { 4.0 } else { 1.0 };
+    pub fn put(&mut self, stage: Stage, index: usize, cost: f32) {
+        self.queues[stage as usize].push(entry(index, cost));
     }
 
-    /// A place's index, its cost so far, and its progress.
-    pub fn take(&mut self) -> Option<(usize, f32, Progress)> {
-        let fronts = self.queues.iter().enumerate().filter_map(|(stage, queue)| {
-            let &Reverse((bits, _)) = queue.peek()?;
-            Some((stage, f32::from_bits(bits) - self.head_start * stage as f32))
+    /// Counts one step of work, and the rays that it took.
+    pub fn spend(&mut self, rays: u32) {
+        self.head_start += self.impatience * (0.008 + 0.003 * rays as f32);
+    }
+
+    /// A stage, and the index that was put there.
+    pub fn take(&mut self) -> Option<(Stage, usize)> {
+        let stages = [Stage::Proposed, Stage::Composed, Stage::Scouted];
+        let fronts = stages.into_iter().filter_map(|stage| {
+            let &Reverse((bits, _)) = self.queues[stage as usize].peek()?;
+            Some((
+                stage,
+                f32::from_bits(bits) - self.head_start * f32::from(stage as u8),
+            ))
         });
         let (stage, _) = fronts.min_by(|a, b| a.1.total_cmp(&b.1))?;
-        let Reverse((bits, index)) = self.queues[stage].pop()?;
-        Some((index, f32::from_bits(bits), self.progress[index]))
+        let Reverse((_, index)) = self.queues[stage as usize].pop()?;
+        Some((stage, index))
     }
 }
 

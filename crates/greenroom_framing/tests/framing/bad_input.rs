@@ -130,7 +130,10 @@ fn nonsense_anywhere_never_panics_or_reaches_the_camera() {
                 lines,
                 ..
             },
-        ) = (&mut Dice::new(seed), Scene::random(seed));
+        ) = (
+            &mut Dice::new(seed),
+            [Scene::plain, Scene::shaped][seed as usize % 2](seed),
+        );
         let mut style = Style::tense();
         if dice.chance(0.2) {
             (style.tightness, style.push_in, style.build_up) =

@@ -212,3 +212,14 @@ fn a_preview_of_a_bad_camera_still_has_its_picture_and_lists_every_fault() {
     );
     assert_eq!(bad.shot.unwrap().pose.position, Vec3::new(-1.0, 1.5, 1.6));
 }
+
+#[test]
+fn an_automatic_camera_that_was_moved_across_the_line_picks_the_side() {
+    for slot in RigSlot::ALL {
+        let mut set = on_their_marks();
+        set.gameplay_camera = Some(Pose::looking_at(Vec3::new(0.0, 3.0, 6.0), Vec3::ZERO));
+        set.rig.camera_mut(slot).pose.position.z *= -1.0;
+        let shots = three_shots(set);
+        assert!(shots.iter().all(|pose| pose.position.z < 0.0), "{slot}");
+    }
+}

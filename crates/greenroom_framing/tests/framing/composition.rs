@@ -1,6 +1,6 @@
 use glam::{Quat, Vec2, Vec3};
 use greenroom_framing::ShotKind::*;
-use greenroom_framing::{Person, PersonId, Region, Set, ShotHint};
+use greenroom_framing::{Fault, Person, PersonId, Region, Set, ShotHint};
 
 use crate::shoot::*;
 use crate::survey::scene::ASPECTS;
@@ -35,10 +35,10 @@ fn reverses_match_and_meet_the_eyeline_look_room_and_headroom_aims() {
     for set in pairs() {
         let mut shoot = Shoot::new(set.clone());
         shoot.talk(&[BAKER]);
-        let [first, second] = [(PLAYER, Vec3::X), (BAKER, Vec3::NEG_X)].map(|(id, facing)| {
+        let [first, second] = [PLAYER, BAKER].map(|id| {
             shoot.talk(&[id]);
             let (head, camera) = (shoot.head(id), shoot.camera());
-            let look_room = camera.look_room(shoot.person(id), facing, set.screen.aspect);
+            let look_room = camera.look_room(shoot.drawn().figure(id).unwrap(), set.screen.aspect);
             assert!(
                 (0.28..0.40).contains(&head.y) && (0.55..0.72).contains(&look_room),
                 "{head:?} {set:?}"
@@ -59,11 +59,14 @@ fn the_near_head_of_a_shoulder_shot_keeps_to_the_far_edge() {
     for set in pairs() {
         let aspect = f64::from(set.screen.aspect);
         let mut shoot = Shoot::new(set.clone());
-        assert_eq!(
-            shoot.talk(&[PLAYER, BAKER])[1].kind,
-            OverTheShoulder,
-            "{set:?}"
-        );
+        let kind = shoot.talk(&[PLAYER, BAKER])[1].kind;
+        if aspect < 1.0 && kind == Single {
+            // On an upright screen, someone near would take over a third of the picture.
+            let fault = shoot.explanation().refusals[0].fault;
+            assert!(matches!(fault, Fault::Upstaged { .. }), "{set:?}");
+            continue;
+        }
+        assert_eq!(kind, OverTheShoulder, "{set:?}");
         let (near, far) = (shoot.head(PLAYER), shoot.head(BAKER));
         let inner_edge =
             ((near.x - 0.5).abs() - near.size / aspect / 2.0) * (aspect / 2.0).max(1.0);

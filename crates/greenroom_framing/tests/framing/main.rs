@@ -3,12 +3,14 @@
 
 mod bad_input;
 mod cameras;
+mod cheats;
 mod composition;
 mod doubles;
 mod hints;
 mod motion;
 mod random_sets;
 mod rhythm;
+mod shapes;
 mod shoot;
 mod sight_lines;
 mod styles;

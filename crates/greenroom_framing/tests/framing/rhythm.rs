@@ -157,9 +157,44 @@ fn in_a_group_the_speaker_looks_toward_whoever_they_address() {
         let facing = shoot.person(addressee).eyes - shoot.person(BAKER).eyes;
         let (camera, aspect) = (shoot.camera(), shoot.set.screen.aspect);
         assert_eq!(camera.subjects, [BAKER]);
-        assert!(camera.look_room(shoot.person(BAKER), facing, aspect) > 0.55);
+        assert!(camera.look_room(shoot.drawn().figure(BAKER).unwrap(), aspect) > 0.55);
         assert!(
             (shoot.shot().pose.position - shoot.person(BAKER).eyes).angle_between(facing) < 1.0
         );
     }
+}
+
+#[test]
+fn a_question_that_opens_a_menu_is_asked_on_its_speaker() {
+    let mut shoot = Shoot::under_way();
+    let mut question = Line::spoken_by(PLAYER, 1);
+    question.opens_choices = true;
+    shoot.say(question);
+    assert_eq!(shoot.shot().subject, Some(PLAYER));
+}
+
+#[test]
+fn a_silence_plays_on_whoever_it_lands_on() {
+    for mut silence in [Line::spoken_by(PLAYER, 0), Line::narrated(0)] {
+        let mut shoot = Shoot::under_way();
+        silence.is_silence = true;
+        shoot.say(silence);
+        assert_eq!(shoot.shot().subject, Some(PLAYER), "{silence:?}");
+    }
+}
+
+#[test]
+fn the_return_to_the_master_never_takes_a_peak() {
+    let wides = |is_emphatic| {
+        let mut shoot = Shoot::under_way();
+        let speakers = [PLAYER, BAKER].into_iter().cycle().take(20);
+        let is_wide = |&speaker: &_| {
+            let mut line = line(speaker);
+            line.is_emphatic = is_emphatic;
+            shoot.say(line);
+            shoot.shot().kind.is_wide()
+        };
+        speakers.filter(is_wide).count()
+    };
+    assert_eq!((wides(false), wides(true)), (1, 0));
 }

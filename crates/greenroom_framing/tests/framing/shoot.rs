@@ -2,10 +2,13 @@
 
 use glam::Vec3;
 use greenroom_framing::{
-    Cue, Director, Explanation, Frame, Line, Person, PersonId, Set, Shot, ShotKind, Style,
+    Cheats, Cue, Director, Explanation, Frame, Line, Person, PersonId, Set, Shot, ShotKind, Style,
 };
 
-use crate::survey::checker::{self, Camera, Checker, Head};
+use crate::survey::builds::{self, Kind};
+use crate::survey::camera::{Camera, Head};
+use crate::survey::checker::{self, Checker};
+use crate::survey::drawn::{Drawn, Pair};
 use crate::survey::room::{Room, Solid};
 
 pub const PLAYER: PersonId = PersonId(1);
@@ -55,7 +58,7 @@ pub struct Shoot {
     pub director: Director,
     pub frames: Vec<Frame>,
     checker: Checker,
-    pair: Option<(PersonId, PersonId)>,
+    pair: Pair,
 }
 
 impl Shoot {
@@ -85,20 +88,37 @@ impl Shoot {
 
     pub fn cue(&mut self, cue: impl Into<Cue>) {
         let cue = cue.into();
-        if let Cue::Line(line) = cue {
-            self.pair = line.speaker.zip(line.addressee).or(self.pair);
+        let is_present = |id: &PersonId| {
+            let mut people = self.set.people.iter();
+            people.any(|it| it.id == *id && (it.has_body || self.set.first_person == Some(*id)))
+        };
+        if let Cue::Line(line) = cue
+            && let Some(speaker) = line.speaker.filter(is_present)
+        {
+            let last = self.pair.into_iter().flat_map(<[PersonId; 2]>::from);
+            let anyone = self.set.people.iter().map(|person| person.id);
+            let mut likely = line.addressee.into_iter().chain(last).chain(anyone);
+            let addressee = likely.find(|id| *id != speaker && is_present(id));
+            self.pair = Some(speaker).zip(addressee);
         }
         self.director.cue(cue);
     }
 
+    fn pair(&self) -> Pair {
+        match (&self.set.people[..], self.pair) {
+            ([first, second], _) | ([first, second, ..], None) => Some((second.id, first.id)),
+            (_, pair) => pair,
+        }
+    }
+
+    pub fn drawn(&self) -> Drawn {
+        Drawn::new(&self.set, Some(self.frame()), self.pair())
+    }
+
     pub fn step(&mut self) {
         let frame = self.director.update(DT, &self.set, &self.room);
-        let drawn = checker::as_drawn(&self.set, &frame);
-        let pair = if self.set.people.len() == 2 {
-            Some((PLAYER, BAKER))
-        } else {
-            self.pair
-        };
+        let pair = self.pair();
+        let drawn = Drawn::new(&self.set, Some(&frame), pair);
         let verdict = self.checker.watch(
             DT,
             Camera::of(&frame, &drawn).as_ref(),
@@ -107,6 +127,12 @@ impl Shoot {
             &drawn,
             &self.room,
         );
+        let verdict = verdict.and(checker::check_cheats(
+            &frame,
+            self.frames.last(),
+            &self.set,
+            &self.room,
+        ));
         assert_eq!(verdict, Ok(()), "frame {}: {frame:?}", self.frames.len());
         let doubled = |frame: &Frame| {
             frame
@@ -190,11 +216,23 @@ impl Shoot {
     }
 
     pub fn camera(&self) -> Camera {
-        Camera::of(self.frame(), &self.set).expect("there is a shot")
+        Camera::of(self.frame(), &self.drawn()).expect("there is a shot")
     }
 
-    pub fn head(&mut self, id: PersonId) -> Head {
-        let (camera, aspect) = (self.camera(), self.set.screen.aspect);
-        camera.head(self.person(id), aspect)
+    pub fn head(&self, id: PersonId) -> Head {
+        let drawn = self.drawn();
+        let figure = drawn.figure(id).expect("they are drawn");
+        self.camera().head(&figure.person, self.set.screen.aspect)
     }
+}
+
+/// The player and the baker with real shapes, this far apart along X, and every cheat.
+pub fn shaped(kinds: [Kind; 2], apart: f32) -> Shoot {
+    let mut set = Set::new(vec![
+        builds::person(kinds[0], PLAYER, Vec3::NEG_X * apart / 2.0),
+        builds::person(kinds[1], BAKER, Vec3::X * apart / 2.0),
+    ]);
+    (set.people[0].facing, set.people[1].facing) = (Vec3::X, Vec3::NEG_X);
+    set.cheats = Cheats::ALL;
+    Shoot::new(set)
 }

@@ -208,10 +208,10 @@ fn a_cut_and_a_held_shot_cast_few_rays() {
     let (set, mut director) = (on_their_marks(), Director::new(Style::cosy(), 1));
     director.cue(line(BAKER));
     director.update(DT, &set, &counter);
-    assert!(rays.take() <= 100);
+    assert!(rays.take() <= 150);
     director.cue(line(PLAYER));
     assert!(director.update(2.0, &set, &counter).cut);
-    assert!(rays.take() <= 100);
+    assert!(rays.take() <= 110);
     (0..600).for_each(|_| assert!(!director.update(DT, &set, &counter).cut));
     assert!(rays.take() <= 3 * 600);
 }

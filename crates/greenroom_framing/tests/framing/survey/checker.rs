@@ -2,9 +2,11 @@
 
 use std::collections::HashMap;
 
-use glam::{DMat4, DVec3, Vec3, Vec3Swizzles};
-use greenroom_framing::{Frame, Person, PersonId, Pose, Set, ShotKind};
+use glam::Vec3Swizzles;
+use greenroom_framing::{Frame, PersonId, PropId, Set, Spaced};
 
+use super::camera::Camera;
+use super::drawn::{Drawn, Pair};
 use super::room::Room;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +14,12 @@ pub enum Rule {
     Line,
     JumpCut,
     ClearFace,
+    /// A single of a back, or of eyes under a hat.
+    TurnedAway,
     LensSpace,
+    /// A flown wall shows what is behind the room.
+    Void,
+    Cheat,
     SafeArea,
     Hold,
     Level,
@@ -20,201 +27,68 @@ pub enum Rule {
     UnannouncedCut,
 }
 
-#[derive(Clone, Debug)]
-pub struct Camera {
-    position: DVec3,
-    view: DMat4,
-    vfov: f64,
-    pub subjects: Vec<PersonId>,
-    is_group_wide: bool,
-}
-
-/// A head on screen, in fractions from the top left; `size` is a share of the height.
-#[derive(Clone, Copy, Debug)]
-pub struct Head {
-    pub x: f64,
-    pub y: f64,
-    pub size: f64,
-}
-
-/// The set with each double in its original's place.
-pub fn as_drawn(set: &Set, frame: &Frame) -> Set {
-    let mut drawn = set.clone();
-    for person in &mut drawn.people {
-        if let Some(double) = frame
-            .doubles
-            .iter()
-            .find(|double| double.person == person.id)
-        {
-            person.eyes = double.feet + Vec3::Y * (person.eyes.y - person.feet.y);
-            (person.feet, person.facing) = (double.feet, double.facing);
-        }
-    }
-    drawn
-}
-
-fn bodies(set: &Set) -> impl Iterator<Item = &Person> {
-    set.people
-        .iter()
-        .filter(|person| person.has_body && set.first_person != Some(person.id))
-}
-
-/// How far a point is outside someone's head and body.
-fn distance_to(person: &Person, point: DVec3) -> f64 {
-    let (eyes, feet) = (person.eyes.as_dvec3(), person.feet.as_dvec3());
-    let (head, radius) = (
-        f64::from(person.head_height) / 2.0,
-        f64::from(person.body_radius),
-    );
-    let shoulders = eyes.y - head - radius;
-    let on_axis = feet.with_y(point.y.max(feet.y + radius).min(shoulders));
-    (point.distance(eyes) - head).min(point.distance(on_axis) - radius)
-}
-
-/// Marches along the segment by the distance to the body, until it touches or has passed.
-fn is_in_the_way(person: &Person, from: DVec3, to: DVec3) -> bool {
-    let (direction, length) = (to - from).normalize_and_length();
-    let mut travelled = 0.0;
-    while travelled < length {
-        let gap = distance_to(person, from + direction * travelled);
-        if gap <= 0.0 {
-            return true;
-        }
-        travelled += gap.max(0.002);
-    }
-    false
-}
-
-impl Camera {
-    pub fn new(pose: Pose, vfov: f32, subjects: Vec<PersonId>) -> Self {
-        let position = pose.position.as_dvec3();
-        let view = DMat4::from_rotation_translation(pose.rotation.as_dquat().normalize(), position)
-            .inverse();
-        Self {
-            position,
-            view,
-            vfov: vfov.into(),
-            is_group_wide: subjects.len() > 2,
-            subjects,
-        }
-    }
-
-    /// In a wide, everyone is a subject, whoever the director says is framed.
-    pub fn of(frame: &Frame, set: &Set) -> Option<Self> {
-        let shot = frame.shot()?;
-        let subjects = match shot.kind {
-            ShotKind::GroupWide if frame.cut => bodies(set).map(|person| person.id).collect(),
-            _ => shot
-                .subject
-                .map_or_else(|| shot.framed.clone(), |id| vec![id]),
-        };
-        Some(Self::new(shot.pose, shot.vfov, subjects))
-    }
-
-    /// Someone behind the lens has a negative size.
-    pub fn head(&self, person: &Person, aspect: f32) -> Head {
-        let projection = DMat4::perspective_rh(self.vfov, aspect.into(), 0.01, 1000.0);
-        let eyes = self.view.transform_point3(person.eyes.as_dvec3());
-        let crown = eyes + DVec3::Y * f64::from(person.head_height) / 2.0;
-        let (eyes, crown) = (
-            projection.project_point3(eyes),
-            projection.project_point3(crown),
-        );
-        Head {
-            x: (1.0 + eyes.x) / 2.0,
-            y: (1.0 - eyes.y) / 2.0,
-            size: crown.y - eyes.y,
-        }
-    }
-
-    /// The share of the width that lies ahead of a face.
-    pub fn look_room(&self, person: &Person, facing: Vec3, aspect: f32) -> f64 {
-        let mut stepped = person.clone();
-        stepped.eyes += facing.with_y(0.0).normalize() * 0.05;
-        let x = self.head(person, aspect).x;
-        if self.head(&stepped, aspect).x > x {
-            1.0 - x
-        } else {
-            x
-        }
-    }
-
-    pub fn is_in_safe_area(&self, person: &Person, set: &Set) -> bool {
-        let Head { x, y, size } = self.head(person, set.screen.aspect);
-        let (half_width, half_height) = (size / f64::from(set.screen.aspect) / 2.0, size / 2.0);
-        let is_covered = set.screen.reserved.iter().any(|region| {
-            let (min, max) = (region.min.as_dvec2(), region.max.as_dvec2());
-            x + half_width > min.x
-                && x - half_width < max.x
-                && y + half_height > min.y
-                && y - half_height < max.y
-        });
-        size > 0.0
-            && (x - 0.5).abs() + half_width <= 0.45
-            && (y - 0.5).abs() + half_height <= 0.45
-            && !is_covered
-    }
-
-    pub fn has_clear_face(&self, person: &Person, set: &Set, room: &Room) -> bool {
-        let (eyes, head) = (person.eyes.as_dvec3(), f64::from(person.head_height));
-        let right = DVec3::Y.cross(self.position - eyes).normalize_or(DVec3::X);
-        let is_clear = |x: f64, y: f64| {
-            let point = eyes + (right * x + DVec3::Y * y) * head;
-            let mut others = bodies(set).filter(|other| other.id != person.id);
-            !room.blocks(point, self.position)
-                && !others.any(|other| is_in_the_way(other, point, self.position))
-        };
-        let grid = (0..9).map(|cell| {
-            (
-                f64::from(cell % 3 - 1) * 0.35,
-                f64::from(cell / 3 - 1) * 0.35,
-            )
-        });
-        is_clear(-0.16, 0.0)
-            && is_clear(0.16, 0.0)
-            && grid.filter(|&(x, y)| is_clear(x, y)).count() >= 8
-    }
-
-    pub fn has_lens_space(&self, set: &Set, room: &Room) -> bool {
-        room.distance_to(self.position) >= 0.2
-            && bodies(set).all(|person| distance_to(person, self.position) >= 0.2)
-    }
-
-    pub fn is_level(&self) -> bool {
-        let up = self.view.transform_vector3(DVec3::Y);
-        up.x.abs() < 0.01 && up.y > 0.0 && up.z.abs() <= 0.5
-    }
-
-    pub fn sees(&self, person: &Person, set: &Set, room: &Room) -> Result<(), Rule> {
-        require(self.is_in_safe_area(person, set), Rule::SafeArea)?;
-        require(self.has_clear_face(person, set, room), Rule::ClearFace)
-    }
-
-    fn subjects_in<'a>(&self, set: &'a Set) -> impl Iterator<Item = &'a Person> {
-        bodies(set).filter(|person| self.subjects.contains(&person.id))
-    }
-
-    /// The rules that one picture can break.
-    pub fn check(&self, set: &Set, room: &Room) -> Result<(), Rule> {
-        require(self.subjects_in(set).next().is_some(), Rule::ClearFace)?;
-        self.subjects_in(set)
-            .try_for_each(|person| self.sees(person, set, room))?;
-        require(self.has_lens_space(set, room), Rule::LensSpace)?;
-        require(self.is_level(), Rule::Level)
-    }
-}
-
-fn require(holds: bool, rule: Rule) -> Result<(), Rule> {
+pub fn require(holds: bool, rule: Rule) -> Result<(), Rule> {
     holds.then_some(()).ok_or(rule)
+}
+
+/// The cheats of a frame are allowed, named at the cut, and the same until the next.
+pub fn check_cheats(
+    frame: &Frame,
+    last: Option<&Frame>,
+    set: &Set,
+    room: &Room,
+) -> Result<(), Rule> {
+    let person = |id| {
+        set.people
+            .iter()
+            .chain(&set.bystanders)
+            .find(|person| person.id == id)
+    };
+    let cheats = |frame: &Frame| {
+        let spaced = Vec::from_iter(frame.spaced.iter().map(|it| (it.person, it.feet)));
+        (
+            frame.left_out.clone(),
+            frame.hidden_props.clone(),
+            frame.flown_wall,
+            spaced,
+        )
+    };
+    let Some(why) = frame.explanation.as_ref().filter(|_| frame.cut) else {
+        let usual = last.map(cheats).unwrap_or_default();
+        return require(cheats(frame) == usual, Rule::Cheat);
+    };
+    let is_named = why.left_out == frame.left_out
+        && why.hidden_props == frame.hidden_props
+        && why.flies_wall == frame.flown_wall.is_some();
+    let may_leave_out = |&id| {
+        (set.cheats.near_actor || set.cheats.bystanders)
+            && person(id).is_some_and(|it| it.may_be_left_out)
+    };
+    let may_hide = |id: &PropId| set.cheats.props && !room.0[id.0 as usize].is_protected;
+    let may_move = |double: &Spaced| {
+        person(double.person).is_some_and(|person| {
+            let middle = double
+                .feet
+                .as_dvec3()
+                .with_y(f64::from(person.eyes.y) * 0.6);
+            let has_room = room.distance_to(middle) >= f64::from(person.body_radius);
+            set.cheats.spacing && person.may_be_doubled && person.turns && has_room
+        })
+    };
+    let is_allowed = frame.left_out.iter().all(may_leave_out)
+        && frame.hidden_props.iter().all(may_hide)
+        && frame.spaced.iter().all(may_move)
+        && (set.cheats.walls || frame.flown_wall.is_none());
+    require(is_named && is_allowed, Rule::Cheat)
 }
 
 /// Watches a conversation frame by frame.
 pub struct Checker {
     /// How long a picture may stay wrong after people or things have moved.
-    patience: f64,
+    pub patience: f64,
     wrong_for: Option<f64>,
     held: f64,
-    last: Option<(Camera, Set)>,
+    last: Option<(Camera, Drawn)>,
     sides: HashMap<(PersonId, PersonId), bool>,
 }
 
@@ -235,8 +109,8 @@ impl Checker {
         dt: f32,
         camera: Option<&Camera>,
         cut: bool,
-        pair: Option<(PersonId, PersonId)>,
-        set: &Set,
+        pair: Pair,
+        set: &Drawn,
         room: &Room,
     ) -> Result<(), Rule> {
         self.held += f64::from(dt);
@@ -248,9 +122,13 @@ impl Checker {
         let mut verdict = Ok(());
         if cut || last.is_some() != camera.is_some() {
             let was_forced = self.wrong_for.is_some_and(|seconds| seconds >= 0.299)
-                || last
-                    .as_ref()
-                    .is_some_and(|(camera, _)| camera.subjects_in(set).next().is_none());
+                || last.as_ref().is_some_and(|(camera, before)| {
+                    // A wider window would see past the edge of a flown wall's room.
+                    let is_reshaped = before.screen.aspect != set.screen.aspect;
+                    camera.subjects_in(set).next().is_none()
+                        || (is_reshaped && camera.wall.is_some())
+                        || (self.patience > 0.0 && camera.is_nearly_wrong(before, room))
+                });
             verdict = require(
                 last.is_none() || self.held >= 1.499 || was_forced,
                 Rule::Hold,
@@ -282,21 +160,11 @@ impl Checker {
             .and(self.line(camera, cut, pair, set))
     }
 
-    fn line(
-        &mut self,
-        camera: &Camera,
-        cut: bool,
-        pair: Option<(PersonId, PersonId)>,
-        set: &Set,
-    ) -> Result<(), Rule> {
+    fn line(&mut self, camera: &Camera, cut: bool, pair: Pair, set: &Drawn) -> Result<(), Rule> {
         if cut && camera.is_group_wide {
             self.sides.clear();
         }
-        let eyes = |id| {
-            bodies(set)
-                .find(|person| person.id == id)
-                .map(|person| person.eyes.as_dvec3())
-        };
+        let eyes = |id| set.figure(id).map(|figure| figure.eyes());
         let Some((a, b)) = pair.map(|(a, b)| (a.min(b), a.max(b))) else {
             return Ok(());
         };
@@ -313,17 +181,15 @@ impl Checker {
     }
 }
 
-fn is_jump_cut(before: &Camera, set_before: &Set, after: &Camera, set: &Set) -> bool {
+fn is_jump_cut(before: &Camera, set_before: &Drawn, after: &Camera, set: &Drawn) -> bool {
     after.subjects_in(set).any(|now| {
         before
             .subjects_in(set_before)
-            .filter(|then| then.id == now.id)
+            .filter(|then| then.person.id == now.person.id)
             .any(|then| {
-                let (old, new) = (
-                    before.position - then.eyes.as_dvec3(),
-                    after.position - now.eyes.as_dvec3(),
-                );
-                let growth = after.head(now, 1.0).size / before.head(then, 1.0).size;
+                let (old, new) = (before.position - then.eyes(), after.position - now.eyes());
+                let growth =
+                    after.head(&now.person, 1.0).size / before.head(&then.person, 1.0).size;
                 old.xz().angle_to(new.xz()).abs().to_degrees() < 30.0
                     && (1.0 / 1.4..1.4).contains(&growth)
             })

@@ -1,7 +1,7 @@
 //! Scenery made of exact shapes, standing on a floor at zero.
 
-use glam::{DQuat, DVec3, Vec3, Vec3Swizzles};
-use greenroom_framing::Scenery;
+use glam::{DMat3, DQuat, DVec3, Vec3, Vec3Swizzles};
+use greenroom_framing::{Hit, Prop, PropId, Scenery};
 
 /// An upright box or cylinder.
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,7 @@ pub struct Solid {
     half: DVec3,
     into_local: DQuat,
     is_round: bool,
+    pub is_protected: bool,
 }
 
 impl Solid {
@@ -20,6 +21,7 @@ impl Solid {
             half: size.as_dvec3() / 2.0,
             into_local,
             is_round: false,
+            is_protected: false,
         }
     }
 
@@ -38,6 +40,22 @@ impl Solid {
             outside = DVec3::new(local.xz().length() - self.half.x, outside.y, 0.0);
         }
         outside.max(DVec3::ZERO).length()
+    }
+
+    fn normal_at(&self, point: DVec3) -> DVec3 {
+        let local = self.into_local * (point - self.centre);
+        let axis = (local.abs() - self.half).max_position();
+        let normal = match self.is_round && local.y.abs() < self.half.y - 1.0e-6 {
+            true => local.with_y(0.0).normalize(),
+            false => DVec3::AXES[axis] * local[axis].signum(),
+        };
+        self.into_local.inverse() * normal
+    }
+
+    fn as_prop(&self, index: usize) -> Prop {
+        let half = DMat3::from_quat(self.into_local.inverse()).abs() * self.half;
+        let [min, max] = [-half, half].map(|corner| (self.centre + corner).as_vec3());
+        Prop::new(PropId(index as u64), min, max)
     }
 
     /// Where the endless line through two points enters and leaves, as shares of the way between them.
@@ -69,6 +87,14 @@ impl Solid {
 pub struct Room(pub Vec<Solid>);
 
 impl Room {
+    /// A prop's id is its index.
+    pub fn without(&self, props: &[PropId]) -> Self {
+        let kept = (0..)
+            .zip(&self.0)
+            .filter(|&(index, _)| !props.contains(&PropId(index)));
+        Self(kept.map(|(_, solid)| *solid).collect())
+    }
+
     pub fn distance_to(&self, point: DVec3) -> f64 {
         self.0
             .iter()
@@ -86,14 +112,27 @@ impl Room {
 /// Like meshes, this has surfaces and no insides, and answers rays only.
 impl Scenery for Room {
     fn first_hit(&self, from: Vec3, to: Vec3) -> Option<f32> {
+        self.hit(from, to, &[]).map(|hit| hit.distance)
+    }
+
+    fn hit(&self, from: Vec3, to: Vec3, ignoring: &[PropId]) -> Option<Hit> {
         let (from, to) = (from.as_dvec3(), to.as_dvec3());
-        let crossings = self.0.iter().filter_map(|solid| solid.crossing(from, to));
-        let surfaces = crossings
-            .flat_map(<[f64; 2]>::from)
-            .chain([from.y / (from.y - to.y)]);
-        let first = surfaces
-            .filter(|share| (0.0..=1.0).contains(share))
-            .min_by(f64::total_cmp)?;
-        Some((first * from.distance(to)) as f32)
+        let solids = self.0.iter().enumerate();
+        let surfaces = solids
+            .filter(|&(index, _)| !ignoring.contains(&PropId(index as u64)))
+            .filter_map(|(index, solid)| Some((index, solid.crossing(from, to)?)))
+            .flat_map(|(index, (enter, leave))| [(enter, Some(index)), (leave, Some(index))])
+            .chain([(from.y / (from.y - to.y), None)]);
+        let (share, index) = surfaces
+            .filter(|(share, _)| (0.0..=1.0).contains(share))
+            .min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut hit = Hit::new((share * from.distance(to)) as f32);
+        hit.normal = Some(Vec3::Y);
+        if let Some(index) = index {
+            let solid = &self.0[index];
+            hit.normal = Some(solid.normal_at(from.lerp(to, share)).as_vec3());
+            (hit.prop, hit.protected) = (Some(solid.as_prop(index)), solid.is_protected);
+        }
+        Some(hit)
     }
 }

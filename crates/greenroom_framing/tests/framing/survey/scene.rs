@@ -3,10 +3,11 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
-use greenroom_framing::{Line, Mood, Person, PersonId, Pose, Region, Set, Style};
+use greenroom_framing::{Cheats, Line, Mood, Person, PersonId, Pose, Region, Set, Style};
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use super::builds::{self, KINDS, Kind};
 use super::room::{Room, Solid};
 
 pub const ASPECTS: [f32; 6] = [
@@ -66,9 +67,46 @@ pub struct Tick {
 impl Scene {
     pub const DT: f32 = 0.125;
 
-    pub fn random(seed: u64) -> Self {
+    /// Balls and capsules among scattered scenery, with no cheats.
+    pub fn plain(seed: u64) -> Self {
         let dice = &mut Dice::new(seed);
-        let mut set = Set::new(people(dice));
+        Self::around(Set::new(people(dice)), Vec::new(), dice)
+    }
+
+    /// Real shapes and bystanders, outdoors, in a room with a door or in a corridor, with every cheat.
+    pub fn shaped(seed: u64) -> Self {
+        let dice = &mut Dice::new(seed);
+        let count = [2, 2, 2, 3, 4, 6][dice.below(6)];
+        let is_corridor = count == 2 && dice.chance(0.3);
+        let mut set = Set::new(figures(dice, count, is_corridor));
+        set.cheats = Cheats::ALL;
+        let feet = set.people[0].feet + dice.step(1.2, 3.0);
+        if !is_corridor && set.people.iter().all(|it| it.feet.distance(feet) > 1.2) {
+            set.bystanders
+                .push(builds::person(KINDS[dice.below(7)], PersonId(9), feet));
+        }
+        let reach = |it: &Person| it.feet.abs() + 1.0;
+        let half = set
+            .people
+            .iter()
+            .chain(&set.bystanders)
+            .map(reach)
+            .fold(Vec3::ZERO, Vec3::max);
+        let walls = match is_corridor {
+            true => enclosure(
+                Vec2::new(9.0, dice.between(0.75, 1.1)),
+                dice.between(0.4, 0.75),
+            ),
+            false if dice.chance(0.6) => {
+                let extra = Vec2::new(dice.between(0.0, 3.0), dice.between(0.0, 3.0));
+                enclosure(Vec2::new(half.x, half.z) + extra, dice.between(0.4, 0.75))
+            }
+            false => Vec::new(),
+        };
+        Self::around(set, walls, dice)
+    }
+
+    fn around(mut set: Set, mut solids: Vec<Solid>, dice: &mut Dice) -> Self {
         set.screen.aspect = ASPECTS[dice.below(ASPECTS.len())];
         if dice.chance(0.25) {
             set.screen
@@ -80,11 +118,9 @@ impl Scene {
             player + dice.step(3.0, 6.0) + Vec3::Y * 2.0,
             player,
         ));
-        let room = Room(
-            (0..dice.below(7))
-                .map(|_| obstacle(dice, &set.people))
-                .collect(),
-        );
+        let most = if solids.is_empty() { 7 } else { 4 };
+        solids.extend((0..dice.below(most)).map(|_| obstacle(dice, &set.people)));
+        let room = Room(solids);
         let lines = talk(dice, set.people.len());
         let is_read_at_pace = dice.chance(0.8);
         let mut seconds = |line: &Line| {
@@ -165,6 +201,58 @@ fn people(dice: &mut Dice) -> Vec<Person> {
     people
 }
 
+/// Each 1 to 1.8 m from another. In a corridor they stand along it.
+fn figures(dice: &mut Dice, count: usize, is_corridor: bool) -> Vec<Person> {
+    let mut people: Vec<Person> = Vec::new();
+    while people.len() < count {
+        let feet = match people.len() {
+            0 => Vec3::ZERO,
+            _ if is_corridor => Vec3::X * dice.between(1.0, 1.8),
+            placed => people[dice.below(placed)].feet + dice.step(1.0, 1.8),
+        };
+        let kind = KINDS[dice.below(KINDS.len())];
+        // A fox needs room to turn round in.
+        let room = |it: &Person| 1.0 - (it.eyes - it.feet).z * f32::from(count > 2);
+        let mut person = builds::person(kind, PersonId(people.len() as u64), feet);
+        if people
+            .iter()
+            .all(|other| other.feet.distance(feet) >= room(other).max(room(&person)))
+        {
+            if kind == Kind::Seated {
+                let partner = people.first().map(|first| first.feet - feet);
+                person.facing = partner.unwrap_or(Vec3::X).normalize() + dice.step(0.0, 0.7);
+            }
+            people.push(person);
+        }
+    }
+    people
+}
+
+/// Four walls around the origin, this far away along X and Z, with a door 1.1 m wide at +X.
+pub fn enclosure(half: Vec2, thickness: f32) -> Vec<Solid> {
+    let (middle, outer) = (half + thickness / 2.0, half + thickness);
+    let wall =
+        |x, z, width, depth| Solid::block(Vec3::new(x, 1.75, z), Vec3::new(width, 3.5, depth), 0.0);
+    let beside_door = outer.y - 0.55;
+    vec![
+        wall(0.0, middle.y, 2.0 * outer.x, thickness),
+        wall(0.0, -middle.y, 2.0 * outer.x, thickness),
+        wall(-middle.x, 0.0, thickness, 2.0 * outer.y),
+        wall(
+            middle.x,
+            outer.y - beside_door / 2.0,
+            thickness,
+            beside_door,
+        ),
+        wall(
+            middle.x,
+            beside_door / 2.0 - outer.y,
+            thickness,
+            beside_door,
+        ),
+    ]
+}
+
 /// A post, crate, counter, wall, hanging sign or beam, close to someone but not through anyone.
 fn obstacle(dice: &mut Dice, people: &[Person]) -> Solid {
     loop {
@@ -205,9 +293,13 @@ fn obstacle(dice: &mut Dice, people: &[Person]) -> Solid {
             ),
         };
         let touches = |person: &Person| {
-            let mut axis =
-                (0..=12u8).map(|step| person.feet.lerp(person.eyes, f32::from(step) / 12.0));
-            let reach = person.body_radius.max(person.head_height / 2.0);
+            let mut axis = (0..=12u8).map(|step| {
+                person
+                    .feet
+                    .lerp(person.feet.with_y(person.eyes.y), f32::from(step) / 12.0)
+            });
+            let lead = (person.eyes - person.feet).with_y(0.0).length();
+            let reach = person.body_radius.max(person.head_height / 2.0) + 1.5 * lead;
             axis.any(|point| solid.distance_to(point.as_dvec3()) < f64::from(reach))
         };
         if !people.iter().any(touches) {
