@@ -16,6 +16,8 @@
 
 #[cfg(feature = "articy")]
 mod articy;
+#[cfg(feature = "yarn")]
+mod csv_rows;
 mod loader;
 #[cfg(feature = "yarn")]
 mod yarn;
@@ -23,3 +25,8 @@ mod yarn;
 pub use loader::{Loaded, Request, SourceFile, StoryLoader, load_files, load_path};
 #[cfg(feature = "yarn")]
 pub use yarn::{TaggedFile, tag_lines};
+
+// Plumbing for the `greenroom` command, which may change in any release.
+#[cfg(feature = "yarn")]
+#[doc(hidden)]
+pub use csv_rows::{CsvRow, csv_readings};

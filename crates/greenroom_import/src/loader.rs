@@ -77,7 +77,6 @@ pub struct Loaded {
 }
 
 /// The files that the `greenroom` command edits to add a translation. It is no part of the stable API.
-#[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct Origins {
     pub story_file: Option<SourceFile>,
@@ -99,12 +98,8 @@ pub struct SourceFile {
 impl SourceFile {
     /// Places a finding at the first mention of `near`, or else in the file as a whole.
     pub(crate) fn place(&self, diagnostic: Diagnostic, near: &str) -> Diagnostic {
-        let quoted = self
-            .text
-            .find(&format!("\"{near}\""))
-            .map(|quote| quote + 1);
-        match quoted.or_else(|| self.text.find(near)) {
-            Some(at) => diagnostic.at(&self.path, &self.text, at..at + near.len()),
+        match greenroom_ron::find_word(&self.text, 0..self.text.len(), near) {
+            Some(place) => diagnostic.at(&self.path, &self.text, place),
             None => diagnostic.in_file(&self.path),
         }
     }

@@ -1,4 +1,5 @@
-//! Edits RON files for Greenroom's tools, and leaves every other byte as it was.
+//! Finds places in RON files for Greenroom's findings and tools, and edits them, leaving every
+//! other byte as it was.
 //!
 //! It is plumbing between Greenroom's own crates, and may change in any release.
 //!
@@ -10,16 +11,10 @@
 //! assert_eq!(apply(text, edits), "(size: 2, open: true) // metres");
 //! ```
 
-mod disk;
-mod fields;
 mod outline;
 mod splice;
 
 #[doc(hidden)]
-pub use disk::{encode_like, write_whole};
-#[doc(hidden)]
-pub use fields::{insert, set_field, vector};
-#[doc(hidden)]
-pub use outline::Node;
+pub use outline::{Node, find_word};
 #[doc(hidden)]
 pub use splice::{Edit, append, apply, delete, indent_of, number, quote};

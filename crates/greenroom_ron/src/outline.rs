@@ -58,6 +58,35 @@ impl Node {
     }
 }
 
+/// Where `word` is first written `within` a text: as a whole string, inside its quotes, or else as
+/// a name. Comments do not count. It suits JSON too.
+pub fn find_word(text: &str, within: Range<usize>, word: &str) -> Option<Range<usize>> {
+    let (text, at) = (&text[..within.end], within.start);
+    let (mut scanner, mut as_name) = (Scanner { text, at }, None);
+    loop {
+        scanner.skip_blanks();
+        let start = scanner.at;
+        if scanner.skip_string() {
+            let quoted = text[start..scanner.at].trim_end_matches('#');
+            if let Some((_, rest)) = quoted.split_once('"')
+                && rest.strip_suffix('"') == Some(word)
+            {
+                let end = start + quoted.len() - 1;
+                return Some(end - word.len()..end);
+            }
+            continue;
+        }
+        scanner.skip_word();
+        if scanner.at == start {
+            if scanner.bump().is_none() {
+                return as_name;
+            }
+        } else if &text[start..scanner.at] == word {
+            as_name.get_or_insert(start..scanner.at);
+        }
+    }
+}
+
 struct Scanner<'a> {
     text: &'a str,
     at: usize,
@@ -84,6 +113,10 @@ impl Scanner<'_> {
 
     fn skip_while(&mut self, keep: impl Fn(char) -> bool) {
         self.at += self.rest().find(|c| !keep(c)).unwrap_or(self.rest().len());
+    }
+
+    fn skip_word(&mut self) {
+        self.skip_while(|c| !c.is_whitespace() && !"()[]{},:/\"".contains(c));
     }
 
     fn skip_blanks(&mut self) {
@@ -113,8 +146,9 @@ impl Scanner<'_> {
     }
 
     fn skip_string(&mut self) -> bool {
-        if self.eat("\"") {
-            while let Some(next) = self.bump().filter(|&next| next != '"') {
+        if let Some(quote @ ('"' | '\'')) = self.rest().chars().next() {
+            self.bump();
+            while let Some(next) = self.bump().filter(|&next| next != quote) {
                 if next == '\\' {
                     self.bump();
                 }
@@ -138,7 +172,7 @@ impl Scanner<'_> {
         let start = self.at;
         let mut children = Vec::new();
         if !self.skip_string() {
-            self.skip_while(|c| !c.is_whitespace() && !"()[]{},:/\"".contains(c));
+            self.skip_word();
             let word_end = self.at;
             self.skip_blanks();
             if depth < MAX_DEPTH && (self.eat("(") || self.eat("[") || self.eat("{")) {

@@ -69,9 +69,9 @@ impl Calendar {
         ClockDuration::from_seconds(play.as_secs_f64() * self.pace)
     }
 
-    /// The clock's facts at `time`. They change on the minute, and making them allocates nothing.
-    #[doc(hidden)]
-    pub fn facts(&self, time: ClockTime) -> [(&'static str, Value); 5] {
+    /// The clock's facts at `time`, such as `clock_hour`, for a game to declare and keep up to date.
+    /// They change on the minute, and making them allocates nothing.
+    pub fn facts(&self, time: ClockTime) -> impl Iterator<Item = (&'static str, Value)> + use<> {
         let [day, weekday, hour, minute, hours] = CLOCK_FACTS;
         let of_day = time.time_of_day();
         let name = self.week[self.weekday_index(time.day())].clone();
@@ -83,6 +83,7 @@ impl Calendar {
             (minute, of_day.minute().into()),
             (hours, decimal.into()),
         ]
+        .into_iter()
     }
 
     pub(crate) fn weekday_index(&self, day: u32) -> usize {

@@ -50,11 +50,9 @@ mod waypoint;
 #[doc(hidden)]
 pub use calendar::CLOCK_FACTS;
 pub use calendar::Calendar;
-#[doc(hidden)]
 pub use edit::{save_waypoints, write_waypoints};
 pub use place::Place;
 pub use plan::Offer;
-#[doc(hidden)]
 pub use question::Question;
 pub use schedules::Schedules;
 pub use time::{ClockDuration, ClockTime, LAST_DAY, TimeError, TimeOfDay};

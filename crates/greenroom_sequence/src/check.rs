@@ -106,7 +106,7 @@ impl<'a> Checker<'a> {
         if earlier.iter().any(|other| other.name == mark.name) {
             self.twice("marks", &mark.name, &span);
         }
-        self.point(mark.at, "at:", &span);
+        self.point(mark.at, "at", &span);
         if mark
             .facing
             .is_some_and(|way| way.with_y(0.0).try_normalize().is_none())
@@ -191,7 +191,7 @@ impl<'a> Checker<'a> {
             && let Action::Animate { .. } | Action::Sound { .. } | Action::Event { .. } = action
         {
             let message = format!("this `{kind}` names nothing");
-            self.error("bad-name", [&message, "fill in the name"], span, "\"\"");
+            self.error("bad-name", [&message, "fill in the name"], span, "");
         }
         match action {
             Action::Camera { keys, blend } => {

@@ -23,7 +23,6 @@
 mod action;
 mod camera;
 mod check;
-mod detour;
 mod library;
 mod picture;
 mod playhead;
@@ -33,14 +32,8 @@ mod sequence;
 
 pub use action::{Action, Argument, CameraKey, Target};
 pub use camera::CameraView;
-pub use library::Sequences;
+pub use library::{PLAY_COMMAND, START_COMMAND, Sequences, WAIT_COMMAND};
 pub use picture::Fade;
 pub use playhead::{Change, Playhead};
 pub use saved::SavedPlayhead;
 pub use sequence::{Cue, CueIndex, InputPolicy, Mark, Sequence, Start};
-
-// Plumbing between Greenroom's own crates, which may change in any release.
-#[doc(hidden)]
-pub use detour::{Way, way_past};
-#[doc(hidden)]
-pub use library::{PLAY_COMMAND, START_COMMAND, WAIT_COMMAND};

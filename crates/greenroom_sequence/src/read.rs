@@ -1,9 +1,9 @@
 //! From a `*.sequence.ron` file to a [`Sequence`].
 
-use std::{ops::Range, time::Duration};
+use std::time::Duration;
 
+use greenroom_ron::Node;
 use greenroom_story::{Diagnostic, Diagnostics, read_ron};
-use ron::value::RawValue;
 use serde::Deserialize;
 
 use crate::{
@@ -70,25 +70,6 @@ struct WrittenCue {
     action: Action,
 }
 
-/// The same file again, for where each of its parts is written.
-#[derive(Deserialize)]
-#[serde(rename = "Sequence")]
-struct Places<'a> {
-    #[serde(borrow, default)]
-    marks: Vec<&'a RawValue>,
-    #[serde(borrow)]
-    tracks: Vec<TrackPlaces<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename = "Track")]
-struct TrackPlaces<'a> {
-    #[serde(borrow, default)]
-    role: Option<&'a RawValue>,
-    #[serde(borrow)]
-    cues: Vec<&'a RawValue>,
-}
-
 impl Sequence {
     /// Reads one file, and gives the sequence with its warnings.
     ///
@@ -104,14 +85,16 @@ impl Sequence {
         check_version(&source)?;
         let written: Written = read_ron(path, &source.text)?;
         check_size(&source, &written)?;
-        let places: Places = read_ron(path, &source.text)?;
+        let outline = Node::of(&source.text);
 
         let mut checker = Checker::new(&source, &written.roles, &written.marks);
         checker.header(&written.name, written.blend_out);
-        for (index, raw) in places.marks.iter().enumerate() {
-            checker.mark(index, span(&source, raw));
+        let marks = entries(&source, &outline, "marks");
+        for (index, mark) in (0..written.marks.len()).zip(marks) {
+            checker.mark(index, mark.value.clone());
         }
-        let cues = link(&source, &written.tracks, &places.tracks, &mut checker);
+        let tracks = entries(&source, &outline, "tracks");
+        let cues = link(&source, &written.tracks, tracks, &mut checker);
         checker.circles(&cues);
         let mut findings = checker.findings;
         findings.sort();
@@ -164,29 +147,24 @@ fn check_size(source: &Source, written: &Written) -> Result<(), Diagnostic> {
     }
 }
 
-fn span(source: &Source, raw: &RawValue) -> Range<usize> {
-    let text = raw.trim().get_ron();
-    let start = text.as_ptr().addr() - source.text.as_ptr().addr();
-    start..start + text.len()
+/// Where each entry of a list field is written.
+fn entries<'a>(source: &Source, parent: &'a Node, field: &str) -> &'a [Node] {
+    let list = parent.field(&source.text, field);
+    list.map_or(&[], |list| &list.children)
 }
 
 /// Puts the tracks' cues in one list, and works out when each starts.
-fn link(
-    source: &Source,
-    tracks: &[Track],
-    places: &[TrackPlaces],
-    checker: &mut Checker,
-) -> Vec<Cue> {
+fn link(source: &Source, tracks: &[Track], places: &[Node], checker: &mut Checker) -> Vec<Cue> {
     let written = tracks.iter().flat_map(|track| &track.cues);
     let ids = Vec::from_iter(written.map(|cue| cue.id.as_deref()));
     let mut cues: Vec<Cue> = Vec::new();
-    for (number, (track, places)) in tracks.iter().zip(places).enumerate() {
-        if let Some((role, raw)) = track.role.as_ref().zip(places.role) {
-            checker.role(role, span(source, raw));
+    for (number, (track, place)) in tracks.iter().zip(places).enumerate() {
+        if let Some((role, at)) = track.role.as_ref().zip(place.field(&source.text, "role")) {
+            checker.role(role, at.value.clone());
         }
         let mut follows = Start::At(Duration::ZERO);
-        for (written, raw) in track.cues.iter().zip(&places.cues) {
-            let span = span(source, raw);
+        for (written, cue) in track.cues.iter().zip(entries(source, place, "cues")) {
+            let span = cue.value.clone();
             let timeout = written.timeout.unwrap_or(check::USUAL_TIMEOUT);
             checker.seconds(written.delay, "delay", &span);
             checker.seconds(timeout, "timeout", &span);

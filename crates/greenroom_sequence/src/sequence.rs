@@ -188,12 +188,9 @@ impl Source {
         0..self.text.len()
     }
 
-    /// Places a finding at the first `word` within `span`, or else at the span's start.
+    /// Places a finding at the first `word` within `span`, or else on the whole span.
     pub fn place(&self, finding: Diagnostic, span: Range<usize>, word: &str) -> Diagnostic {
-        let text = &self.text[span.clone()];
-        let quoted = text.find(&format!("\"{word}\"")).map(|quote| quote + 1);
-        let found = quoted.or_else(|| text.find(word)).map(|at| span.start + at);
-        let place = found.map_or(span, |at| at..at + word.len());
+        let place = greenroom_ron::find_word(&self.text, span.clone(), word).unwrap_or(span);
         finding.at(&self.path, &self.text, place)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::{
     collections::HashMap,
-    fmt::Write,
     marker::PhantomData,
     ops::{Index, IndexMut},
 };
@@ -188,36 +187,5 @@ impl Run {
 
     pub fn of<T>(self, list: &[T]) -> &[T] {
         &list[self.start as usize..self.end as usize]
-    }
-}
-
-/// A hash that never changes between versions or platforms, because saves hold it (FNV-1a).
-#[derive(Clone, Copy)]
-pub(crate) struct Fingerprint(u64);
-
-impl Fingerprint {
-    pub fn new() -> Self {
-        Self(0xCBF2_9CE4_8422_2325)
-    }
-
-    /// Adds one field.
-    pub fn with(mut self, field: impl std::fmt::Display) -> Self {
-        // Writing to a hash cannot fail.
-        let _ = write!(self, "{field}\0");
-        self
-    }
-
-    /// Few enough bits to survive a format that keeps every number as a float.
-    pub fn finish(self) -> u64 {
-        (self.0 ^ (self.0 >> 48)) & ((1 << 48) - 1)
-    }
-}
-
-impl Write for Fingerprint {
-    fn write_str(&mut self, text: &str) -> std::fmt::Result {
-        for byte in text.bytes() {
-            self.0 = (self.0 ^ u64::from(byte)).wrapping_mul(0x0100_0000_01B3);
-        }
-        Ok(())
     }
 }

@@ -85,8 +85,7 @@ impl StoryBuilder {
     }
 
     /// Whether an error has been found so far.
-    #[doc(hidden)]
-    pub fn has_errors(&self) -> bool {
+    fn has_errors(&self) -> bool {
         self.findings.list.has_errors()
     }
 

@@ -9,10 +9,8 @@ use rand_pcg::{Pcg32, rand_core::Rng};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    FactName, LineId, RunError, StoryState, Value,
-    arena::{Fingerprint, LineIx},
-    code::eval::Evaluator,
-    state::random::Stream,
+    FactName, LineId, RunError, StoryState, Value, arena::LineIx, code::eval::Evaluator,
+    fingerprint::Fingerprint, state::random::Stream,
 };
 pub use dice::Dice;
 use rule::Retry;

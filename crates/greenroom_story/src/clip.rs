@@ -1,10 +1,12 @@
 //! What a line's recording is called.
 
+use crate::fingerprint::fingerprint;
+
 /// The folder, beside the story file, that holds a folder of clips for each language.
 pub const CLIP_FOLDER: &str = "voice";
 
 /// The kinds of file that a clip may be, in the order in which they are tried.
-pub const CLIP_EXTENSIONS: [&str; 2] = ["ogg", "wav"];
+pub const CLIP_EXTENSIONS: &[&str] = &["ogg", "wav"];
 
 const LONGEST_STEM: usize = 80;
 
@@ -16,7 +18,7 @@ const LONGEST_STEM: usize = 80;
 /// ```
 /// # use greenroom_story::clip_stem;
 /// assert_eq!(clip_stem("baker-hello"), "baker-hello");
-/// assert!(clip_stem("Baker/../Hello").starts_with("baker____hello~"));
+/// assert_eq!(clip_stem("Baker/../Hello"), "baker____hello~62933411025f");
 /// assert_ne!(clip_stem("0xAB").to_lowercase(), clip_stem("0xAb").to_lowercase());
 /// assert!(clip_stem("nul").starts_with("nul~"));
 /// ```
@@ -29,16 +31,7 @@ pub fn clip_stem(line_id: &str) -> String {
     let lowered = line_id.chars().map(|c| c.to_ascii_lowercase());
     let readable = lowered.map(|c| if is_safe(c) { c } else { '_' });
     let readable = String::from_iter(readable.take(LONGEST_STEM));
-    // FNV-1a, spelt out because recordings are named by it for good.
-    let hash = line_id
-        .bytes()
-        .fold(0xCBF2_9CE4_8422_2325_u64, |hash, byte| {
-            (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3)
-        });
-    format!(
-        "{readable}~{:012x}",
-        (hash ^ (hash >> 48)) & 0xFFFF_FFFF_FFFF
-    )
+    format!("{readable}~{}", fingerprint(line_id.as_bytes()))
 }
 
 fn is_windows_device(name: &str) -> bool {

@@ -11,7 +11,8 @@ use std::sync::Arc;
 
 use crate::{
     FactError, FactName, Value, ValueType,
-    arena::{Arena, FactIx, Fingerprint, FunctionIx, Map, OpIx, Run, Set, Table},
+    arena::{Arena, FactIx, FunctionIx, Map, OpIx, Run, Set, Table},
+    fingerprint::Fingerprint,
     limits,
     source::{BinaryOp, Expr, ExprKind, Span, UnaryOp},
 };

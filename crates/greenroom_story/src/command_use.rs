@@ -6,7 +6,7 @@ use crate::{
     source::Span,
 };
 
-/// One place where a story gives a command.
+/// One place where a story gives a command, as [`Story::command_uses`] finds it.
 #[derive(Clone, Copy, Debug)]
 pub struct CommandUse<'a> {
     story: &'a Story,

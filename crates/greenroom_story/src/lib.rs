@@ -40,7 +40,9 @@ mod code;
 mod command_use;
 mod condition;
 mod diagnostic;
+mod disk;
 mod error;
+mod fingerprint;
 mod flow;
 mod functions;
 mod graph;
@@ -67,35 +69,30 @@ mod value;
 pub use beat::{Action, Beat, Line, Menu, MenuOption, Ticket, Wait};
 pub use builder::StoryBuilder;
 pub use check::{Check, Dice, Modifier, Roll};
+pub use clip::{CLIP_EXTENSIONS, CLIP_FOLDER, clip_stem};
 pub use code::Function;
+pub use command_use::CommandUse;
+pub use condition::Condition;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use error::{ChooseError, FactError, RunError, RunErrorKind, StartError};
 pub use functions::{Call, Functions, NoFunctions};
 pub use locale::{Locale, LocaleError};
 pub use name::{FactName, LineId, SpeakerName, TalkName};
+pub use read::{decode_source, encode_like, read_ron};
 pub use report::{Note, Report};
 pub use runner::{Runner, SavedRunner};
 pub use salience::{Salience, SalienceError};
 pub use save::{Save, SaveError};
+pub use saved_line::SavedLine;
 pub use state::StoryState;
 pub use story::Story;
+pub use text::key::{fluent_key, id_of_fluent_key};
 pub use text::{LineText, markup::MarkupSpan, template::escape_markup};
+pub use unavailable::Unavailable;
 pub use value::{Value, ValueType};
 
 // Plumbing between Greenroom's own crates, which may change in any release.
 #[doc(hidden)]
-pub use clip::{CLIP_EXTENSIONS, CLIP_FOLDER, clip_stem};
-#[doc(hidden)]
-pub use command_use::CommandUse;
-#[doc(hidden)]
-pub use condition::Condition;
+pub use disk::write_whole;
 #[doc(hidden)]
 pub use name::{Suggester, suggest};
-#[doc(hidden)]
-pub use read::{decode_source, read_ron};
-#[doc(hidden)]
-pub use saved_line::SavedLine;
-#[doc(hidden)]
-pub use text::key::{fluent_key, id_of_fluent_key};
-#[doc(hidden)]
-pub use unavailable::Unavailable;

@@ -22,10 +22,10 @@ pub fn decode_source<'a>(
             .in_file(path)
             .with_remedy("split it into several files"));
     }
-    let decoded = match &*bytes {
-        [0xFF, 0xFE, 0, 0, ..] | [0, 0, ..] => Err(String::new()),
-        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => decode_utf16(&bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => decode_utf16(&bytes, u16::from_be_bytes),
+    let decoded = match (&*bytes, Encoding::of(&bytes)) {
+        ([0xFF, 0xFE, 0, 0, ..] | [0, 0, ..], _) => Err(String::new()),
+        (_, Encoding::Utf16Little) => decode_utf16(&bytes, u16::from_le_bytes),
+        (_, Encoding::Utf16Big) => decode_utf16(&bytes, u16::from_be_bytes),
         _ => String::from_utf8(bytes.into_owned()).map_err(|error| {
             String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]).into()
         }),
@@ -42,6 +42,34 @@ pub fn decode_source<'a>(
                     .at(path, &shown, readable.len()..shown.len())
                     .with_remedy("save it as UTF-8"),
             )
+        }
+    }
+}
+
+/// The reverse of [`decode_source`]: `text` in the encoding of `original`, with its byte order mark.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let encode = |text: &str| match Encoding::of(original) {
+        Encoding::Utf8 => Vec::from(text),
+        Encoding::Utf16Little => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        Encoding::Utf16Big => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    };
+    let mark = encode("\u{FEFF}");
+    let marks = original.chunks(mark.len()).take_while(|it| *it == mark);
+    [mark.repeat(marks.count()), encode(text)].concat()
+}
+
+enum Encoding {
+    Utf8,
+    Utf16Little,
+    Utf16Big,
+}
+
+impl Encoding {
+    fn of(bytes: &[u8]) -> Self {
+        match bytes {
+            [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => Self::Utf16Little,
+            [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => Self::Utf16Big,
+            _ => Self::Utf8,
         }
     }
 }
@@ -72,7 +100,8 @@ pub(crate) fn tidy(text: Arc<str>) -> Arc<str> {
     }
 }
 
-/// Reads a RON file. `Some(..)` may be left out, and nesting is limited.
+/// Reads a RON file as Greenroom reads its own: `Some(..)` may be left out, nesting is limited, and
+/// an error has its place and a remedy.
 pub fn read_ron<'a, T: Deserialize<'a>>(path: &str, text: &'a str) -> Result<T, Diagnostic> {
     let text = text.trim_start_matches('\u{FEFF}');
     if text.trim().is_empty() {

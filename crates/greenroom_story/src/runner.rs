@@ -209,7 +209,6 @@ impl Runner {
 
     /// Whether a menu with no available option is offered anyway, for [`advance`](Self::advance)
     /// to pass. Normally the flow goes on without it.
-    #[doc(hidden)]
     pub fn show_empty_menus(&mut self, show: bool) {
         self.shows_empty_menus = show;
     }
@@ -286,7 +285,6 @@ impl Runner {
 
     /// Takes back a pending action, so that it is given again. Do this to a clone before saving
     /// it, for an action that can be picked up where it was.
-    #[doc(hidden)]
     pub fn repeat(&mut self, ticket: Ticket) {
         let graph = &self.story.graph;
         let mut strands = self.strands.iter_mut();
@@ -301,7 +299,6 @@ impl Runner {
     }
 
     /// Says how much of a wait is left, so that a save holds that and not the whole of it.
-    #[doc(hidden)]
     pub fn set_remaining(&mut self, ticket: Ticket, remaining: Duration) {
         for strand in &mut self.strands {
             match &mut strand.status {

@@ -2,8 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    fs,
-    io::{self, Write},
+    fs, io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -175,21 +174,9 @@ impl Save {
     /// either the old save or the new one.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), SaveError> {
         let path = path.as_ref();
-        let folder = path
-            .parent()
-            .filter(|folder| !folder.as_os_str().is_empty());
-        let folder = folder.unwrap_or(Path::new("."));
-        let replace = || {
-            fs::create_dir_all(folder)?;
-            let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-            draft.write_all(&self.to_bytes())?;
-            draft.as_file().sync_all()?;
-            draft.persist(path)?;
-            // This makes the new name last, where folders can be opened at all.
-            let _ = fs::File::open(folder).and_then(|folder| folder.sync_all());
-            Ok(())
-        };
-        replace().map_err(|source| SaveError::Io {
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        let written = made.and_then(|()| crate::write_whole(path, &self.to_bytes()));
+        written.map_err(|source| SaveError::Io {
             path: path.into(),
             source,
         })

@@ -15,8 +15,7 @@ pub struct SavedLine {
 }
 
 impl Line {
-    /// The line as a save can hold it.
-    #[doc(hidden)]
+    /// The line as a save can hold it. [`SavedLine::restore`] gives it back.
     pub fn save(&self) -> SavedLine {
         let args = self.record().args.of(&self.story.graph.args);
         let names = args.iter().map(|arg| arg.name.clone());

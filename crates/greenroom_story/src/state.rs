@@ -90,6 +90,16 @@ impl StoryState {
         }
     }
 
+    /// Who may speak in a talk that starts now: [`Story::cast`], and each speaker that is named by a
+    /// fact which the talk leaves alone.
+    pub fn cast(&self, talk: &str) -> Vec<crate::SpeakerName> {
+        let mut evaluator = Evaluator::new(&self.story, Access::Read(self));
+        self.story.cast_with(talk, |fact| {
+            let name = evaluator.fact(&self.story.code, fact).ok()?.to_string();
+            (!name.is_empty()).then(|| name.into())
+        })
+    }
+
     /// Gives a fact a value of its declared type.
     pub fn set(&mut self, name: &str, value: impl Into<Value>) -> Result<(), FactError> {
         let (name, value, code) = (bare(name), value.into(), &self.story.code);
@@ -183,7 +193,6 @@ impl StoryState {
 
     /// Whether a condition holds. Its random draws come from a stream of their own, so asking
     /// never changes how the story goes.
-    #[doc(hidden)]
     pub fn test(
         &mut self,
         condition: &Condition,
@@ -195,7 +204,6 @@ impl StoryState {
     }
 
     /// Whether a condition holds, if that takes no random draw and no function of the game's.
-    #[doc(hidden)]
     pub fn test_pure(&self, condition: &Condition) -> Result<bool, RunError> {
         let mut evaluator = Evaluator::new(&self.story, Access::Read(self));
         Ok(evaluator.eval(&condition.0.code, condition.0.root)? == Value::Bool(true))

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{
     Condition, Diagnostic, FactName, Function, Line, LineText, Locale, SpeakerName, TalkName,
     Value, ValueType,
-    arena::Set,
+    arena::{FactIx, Set},
     builder::findings::SourceMap,
     code::{Callee, Code, Fact, Op},
     graph::{Graph, Kind, Speaker, Target},
@@ -56,9 +56,18 @@ impl Story {
     /// Who may speak in a talk: its own speakers, then those of the talks that it leads to.
     /// Speakers and targets that are computed at run time are not known.
     pub fn cast(&self, talk: &str) -> Vec<SpeakerName> {
+        self.cast_with(talk, |_| None)
+    }
+
+    /// `name` gives the speaker that a fact names. It is not asked of facts that the talk may set.
+    pub(crate) fn cast_with(
+        &self,
+        talk: &str,
+        mut name: impl FnMut(FactIx) -> Option<SpeakerName>,
+    ) -> Vec<SpeakerName> {
         let graph = &self.graph;
         let mut talks: Set<_> = graph.find_talk(talk).into_iter().collect();
-        let mut cast = Set::default();
+        let (mut speakers, mut assigned) = (Vec::new(), Set::default());
         let mut read = 0;
         while let Some(&talk) = talks.get_index(read) {
             read += 1;
@@ -66,20 +75,25 @@ impl Story {
                 .iter()
                 .flat_map(|root| graph.subtree(*root))
             {
-                if let Kind::Jump(Target::Named(next)) | Kind::Call(Target::Named(next)) =
-                    graph.nodes[node].kind
-                {
-                    talks.insert(next);
-                } else if let Some(line) = graph.line_at(node)
-                    && let Some(Speaker::Named(speaker)) = graph.lines[line].speaker
-                {
-                    cast.insert(speaker);
+                match graph.nodes[node].kind {
+                    Kind::Jump(Target::Named(next)) | Kind::Call(Target::Named(next)) => {
+                        talks.insert(next);
+                    }
+                    Kind::Set(fact, _) => drop(assigned.insert(fact)),
+                    _ => {
+                        speakers.extend(graph.line_at(node).and_then(|it| graph.lines[it].speaker))
+                    }
                 }
             }
         }
-        cast.into_iter()
-            .map(|speaker| graph.speakers.name(speaker).clone())
-            .collect()
+        let cast = speakers.into_iter().filter_map(|speaker| match speaker {
+            Speaker::Named(speaker) => Some(graph.speakers.name(speaker).clone()),
+            Speaker::Computed(op) => match self.code.ops[op].0 {
+                Op::Fact(fact) if !assigned.contains(&fact) => name(fact),
+                _ => None,
+            },
+        });
+        Vec::from_iter(Set::from_iter(cast))
     }
 
     /// The locale in which every line has text.
@@ -184,7 +198,16 @@ impl Story {
     }
 
     /// Checks a bool expression against this story's facts and functions.
-    #[doc(hidden)]
+    ///
+    /// ```
+    /// # use {greenroom_story::*, std::sync::Arc};
+    /// # let mut builder = StoryBuilder::new(Locale::default());
+    /// # builder.add_flow("shop.flow.ron", r#"(version: 1, facts: { "coins": 2 })"#);
+    /// # let story = Arc::new(builder.finish()?.0);
+    /// let can_pay = story.condition("coins >= 2")?;
+    /// assert!(StoryState::new(story, 0).test(&can_pay, &mut NoFunctions)?);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn condition(&self, expression: &str) -> Result<Condition, Diagnostic> {
         Condition::new(self, expression)
     }

@@ -6,6 +6,7 @@ mod fluent_writer;
 mod relevance;
 mod script;
 
+pub use crate::fingerprint::fingerprint;
 pub use diagram::{Edge, EdgeKind, Figure, Vertex, diagram, diagram_of, standing};
 pub use flow_writer::{quoted, write_flow};
 pub use fluent_writer::{write_fluent, write_fluent_to_translate};

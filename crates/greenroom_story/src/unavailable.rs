@@ -43,7 +43,6 @@ impl fmt::Display for Unavailable {
 impl StoryState {
     /// Why the option with this line id would be unavailable now. `None` if it would be available,
     /// or there is no such option. Asking changes nothing.
-    #[doc(hidden)]
     pub fn why_unavailable(&self, option: &str) -> Option<Unavailable> {
         let graph = &self.story().graph;
         let line = graph.find_line(option)?;

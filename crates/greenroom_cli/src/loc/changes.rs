@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use greenroom_import::{Loaded, StoryLoader};
-use greenroom_story::Locale;
 use greenroom_story::tools::quoted;
+use greenroom_story::{Locale, encode_like};
 
 use super::fluent_file::FluentFile;
 use super::story_file;
@@ -115,20 +115,7 @@ impl Changes {
 
     /// Keeps the encoding that the file has.
     fn put_text(&mut self, path: PathBuf, text: &str) {
-        let wide = |mark: &str, unit: fn(u16) -> [u8; 2]| {
-            mark.encode_utf16()
-                .chain(text.encode_utf16())
-                .flat_map(unit)
-                .collect()
-        };
-        let bytes = match fs::read(&path).unwrap_or_default()[..] {
-            [0xFF, 0xFE, ..] => wide("\u{FEFF}", u16::to_le_bytes),
-            [0xFE, 0xFF, ..] => wide("\u{FEFF}", u16::to_be_bytes),
-            [_, 0, ..] => wide("", u16::to_le_bytes),
-            [0, ..] => wide("", u16::to_be_bytes),
-            [0xEF, 0xBB, 0xBF, ..] => format!("\u{FEFF}{text}").into_bytes(),
-            _ => text.into(),
-        };
+        let bytes = encode_like(&fs::read(&path).unwrap_or_default(), text);
         self.put(path, bytes);
     }
 

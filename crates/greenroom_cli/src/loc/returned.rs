@@ -58,10 +58,8 @@ pub fn read(path: &Path, locale: Option<&Locale>) -> Outcome<Returned> {
             if text.trim_start().starts_with('<') {
                 return Ok(xliff::read(&name, &text)?);
             }
-            let mut readings = csv::DELIMITERS
-                .into_iter()
-                .map(|delimiter| csv::read(&text, delimiter));
-            let (rows, unclosed) = readings
+            let (rows, unclosed) = greenroom_import::csv_readings(&text)
+                .map(csv::read)
                 .find(|(rows, _)| header(rows).is_some())
                 .unwrap_or_default();
             if let Some(row) = unclosed {

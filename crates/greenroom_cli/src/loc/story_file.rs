@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use greenroom_import::{Loaded, SourceFile};
+use greenroom_ron::Node;
 use greenroom_story::Locale;
 use greenroom_story::tools::quoted;
 
@@ -54,30 +55,22 @@ pub fn describe(loaded: &Loaded, home: &Path) -> String {
 
 /// The story file with this quoted path among the locale's files. Comments and layout stay.
 pub fn list(text: &str, locale: &Locale, path: &str) -> Option<String> {
-    let tokens = tokens(text);
-    let after = |is_name: &dyn Fn(&str) -> bool, open: &str| {
-        let found = tokens
-            .windows(3)
-            .find(|three| is_name(three[0].1) && three[1].1 == ":" && three[2].1 == open)?;
-        Some(found[2].0 + 1)
-    };
-    let is_locale = |token: &str| {
-        token.starts_with('"') && token.trim_matches('"').parse().as_ref() == Ok(locale)
+    let outline = Node::of(text);
+    let is_locale = |entry: &&Node| {
+        let key = entry.key.clone().map_or("", |key| &text[key]);
+        key.trim_matches('"').parse().as_ref() == Ok(locale)
     };
     let entry = format!("\n        \"{locale}\": [{path}],");
-    let (at, addition) = if let Some(at) = after(&is_locale, "[") {
-        (at, format!("{path}, "))
-    } else if let Some(at) = after(&|token| token == "locales", "{") {
-        (at, entry)
-    } else {
-        let [.., (at, last), (_, ")")] = tokens[..] else {
-            return None;
-        };
-        let comma = if last == "," { "" } else { "," };
-        (
-            at + last.len(),
-            format!("{comma}\n    locales: {{{entry}\n    }},"),
-        )
+    let (at, addition) = match outline.field(text, "locales") {
+        Some(locales) => match locales.children.iter().find(is_locale) {
+            Some(files) => (files.value.start + 1, format!("{path}, ")),
+            None => (locales.value.start + 1, entry),
+        },
+        None => {
+            let last = outline.children.last()?;
+            let (at, comma) = last.comma.map_or((last.value.end, ","), |at| (at + 1, ""));
+            (at, format!("{comma}\n    locales: {{{entry}\n    }},"))
+        }
     };
     let newline = if text.contains("\r\n") { "\r\n" } else { "\n" };
     Some(format!(
@@ -86,30 +79,4 @@ pub fn list(text: &str, locale: &Locale, path: &str) -> Option<String> {
         addition.replace('\n', newline),
         &text[at..]
     ))
-}
-
-/// The words, strings and marks of a RON text, each with its place.
-fn tokens(text: &str) -> Vec<(usize, &str)> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
-    let is_word = |c: char| c.is_alphanumeric() || c == '_';
-    while let Some(first) = rest.chars().next() {
-        let mut is_escaped = false;
-        let closes = |c: char| {
-            !std::mem::replace(&mut is_escaped, false) && {
-                is_escaped = c == '\\';
-                c == '"'
-            }
-        };
-        let length = match first {
-            '/' if rest.starts_with("//") => rest.find('\n'),
-            '/' => rest.find("*/").map(|at| at + 2),
-            '"' => rest[1..].find(closes).map(|at| at + 2),
-            _ if is_word(first) => rest.find(|c| !is_word(c)),
-            _ => Some(first.len_utf8()),
-        };
-        let (token, after) = rest.split_at(length.unwrap_or(rest.len()));
-        tokens.extend((first != '/').then_some((text.len() - rest.len(), token)));
-        rest = after.trim_start();
-    }
-    tokens
 }

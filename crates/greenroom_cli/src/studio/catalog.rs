@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use fluent_syntax::{ast, parser};
 use greenroom_import::Loaded;
+use greenroom_story::tools::fingerprint;
 use greenroom_story::tools::{self, ScriptLine};
 use greenroom_story::{Locale, Story, fluent_key, id_of_fluent_key};
 
-use super::ledger::fingerprint;
 use super::notes::{self, Comments};
 use super::wording::{Aliases, Wording};
 

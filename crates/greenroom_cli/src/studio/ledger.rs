@@ -57,10 +57,3 @@ impl<T: Serialize + DeserializeOwned> Ledger<T> {
         Ok(bytes)
     }
 }
-
-/// Twelve hexadecimal digits of FNV-1a. Lock files hold these, so it can never change.
-pub fn fingerprint(bytes: &[u8]) -> String {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01B3);
-    let hash = bytes.iter().fold(0xCBF2_9CE4_8422_2325, step);
-    format!("{:012x}", (hash ^ (hash >> 48)) & 0xFFFF_FFFF_FFFF)
-}

@@ -3,13 +3,13 @@
 use std::io::{self, Write};
 
 use greenroom_story::Locale;
+use greenroom_story::tools::fingerprint;
 
 use super::session::{Recorded, Session, State};
 use crate::failure::{Failure, Outcome};
 use crate::output::{counted, write_file};
 use crate::story_path::StoryPath;
 use crate::studio::catalog::Catalog;
-use crate::studio::ledger::fingerprint;
 use crate::studio::{home, read_file, warn_of_untagged};
 
 #[derive(clap::Args)]

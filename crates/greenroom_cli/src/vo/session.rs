@@ -86,8 +86,10 @@ impl<'a> Session<'a> {
         let mut takes = Vec::new();
         for line in lines.filter(|line| ids.insert(line.text_id)) {
             let mut take = take(catalog, line, locale, &texts);
-            let names = CLIP_EXTENSIONS.map(|extension| format!("{}.{extension}", take.stem));
-            let found: Vec<_> = names.iter().filter(|name| files.remove(*name)).collect();
+            let names = CLIP_EXTENSIONS
+                .iter()
+                .map(|extension| format!("{}.{extension}", take.stem));
+            let found: Vec<_> = names.filter(|name| files.remove(name)).collect();
             take.clip = found.first().map(|name| folder.join(name));
             takes.push(take);
         }

@@ -35,8 +35,8 @@ impl StoryLoader {
         Self::from_path_with(path.as_ref(), &[])
     }
 
-    /// As if these files had been written first. It is no part of the stable API.
-    #[doc(hidden)]
+    /// As [`from_path`](Self::from_path), with these contents in place of those files'. A tool can
+    /// check its edits this way before it writes them.
     pub fn from_path_with(path: &Path, drafts: &[(&Path, &[u8])]) -> Self {
         let name = |path: &Path| paths::normalise(&path.to_string_lossy());
         let drafts: HashMap<_, _> = drafts

@@ -6,6 +6,9 @@
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
+use std::hash::Hasher;
+
+use fnv::FnvHasher;
 
 use super::problem::{Code, Problem, Problems};
 use super::syntax::{Line, LineIndex, Node, Script};
@@ -73,18 +76,17 @@ impl Ids {
 }
 
 fn scope(node: &Node) -> u64 {
-    const FNV_OFFSET: u64 = 0xcbf2_9ce4_8422_2325;
-    let title = hash(FNV_OFFSET, node.title.text);
+    let title = hash(FnvHasher::default().finish(), node.title.text);
     let subtitle = node.header("subtitle").filter(|_| !node.when.is_empty());
     subtitle.map_or(title, |subtitle| hash(title, subtitle.text))
 }
 
 /// FNV-1a, ended by a byte that no UTF-8 text holds.
 fn hash(state: u64, text: &str) -> u64 {
-    const FNV_PRIME: u64 = 0x100_0000_01b3;
-    text.bytes().chain([0xff]).fold(state, |state, byte| {
-        (state ^ u64::from(byte)).wrapping_mul(FNV_PRIME)
-    })
+    let mut hasher = FnvHasher::with_key(state);
+    hasher.write(text.as_bytes());
+    hasher.write_u8(0xff);
+    hasher.finish()
 }
 
 /// Mixes in which copy this is, and keeps the best-mixed bits.

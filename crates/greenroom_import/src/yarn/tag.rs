@@ -1,6 +1,6 @@
 //! Writes each line's id into its script.
 
-use greenroom_story::{Diagnostics, decode_source};
+use greenroom_story::{Diagnostics, decode_source, encode_like};
 
 use super::ids::{Ids, LINE_TAG, SHADOW_TAG};
 use super::parse::parse;
@@ -56,7 +56,7 @@ pub fn tag_lines(
                 let (text, added) = with_tags(file, script, &ids);
                 (added > 0).then(|| TaggedFile {
                     path: path.as_ref().to_owned(),
-                    bytes: encode_like(bytes.as_ref(), script.source, &text),
+                    bytes: encode_like(bytes.as_ref(), &text),
                     added,
                 })
             });
@@ -93,17 +93,4 @@ fn with_tags(file: usize, script: &Script, ids: &Ids) -> (String, usize) {
     }
     text.push_str(&script.source[copied..]);
     (text, added)
-}
-
-/// Encodes `new` as `old` is encoded in `original`, with the same byte order mark.
-fn encode_like(original: &[u8], old: &str, new: &str) -> Vec<u8> {
-    let encodings: [fn(&str) -> Vec<u8>; 3] = [
-        |text| text.as_bytes().to_vec(),
-        |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    ];
-    let encoded = encodings.iter().find_map(|encode| {
-        Some([original.strip_suffix(encode(old).as_slice())?, &encode(new)].concat())
-    });
-    encoded.expect("the text was decoded from one of these encodings")
 }

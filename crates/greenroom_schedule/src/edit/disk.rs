@@ -1,7 +1,6 @@
 use std::{fs, io, path::Path};
 
-use greenroom_ron::{encode_like, write_whole};
-use greenroom_story::{Diagnostic, decode_source};
+use greenroom_story::{Diagnostic, decode_source, encode_like, write_whole};
 
 use crate::{Waypoint, draft::EMPTY_FILE, write_waypoints};
 

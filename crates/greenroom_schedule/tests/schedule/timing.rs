@@ -280,7 +280,7 @@ fn the_clock_names_the_day_and_time_as_facts() {
     let world = World::new("");
     let facts = world.schedules.calendar().facts(at(9, "14:30:59"));
     assert_eq!(
-        facts.map(|(name, value)| format!("{name}={value}")),
+        Vec::from_iter(facts.map(|(name, value)| format!("{name}={value}"))),
         [
             "clock_day=9",
             "clock_weekday=Tuesday",

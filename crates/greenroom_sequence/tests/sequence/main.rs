@@ -1,7 +1,6 @@
 //! Sequences, through the public API.
 
 mod camera;
-mod detour;
 mod mistakes;
 mod timeline;
 

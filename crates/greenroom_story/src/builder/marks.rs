@@ -7,8 +7,9 @@
 use std::sync::Arc;
 
 use crate::{
-    arena::{Fingerprint, Map, NodeIx},
+    arena::{Map, NodeIx},
     code::Code,
+    fingerprint::Fingerprint,
     graph::{Graph, Kind, Line},
     runner::outline::describe,
 };

@@ -11,6 +11,31 @@ use crate::{
 const MOST_STEPS: usize = 256;
 
 impl Runner {
+    /// Whether a menu comes straight after the line that is shown, with no line or condition
+    /// between them.
+    pub fn has_menu_next(&self) -> bool {
+        let graph = &self.story.graph;
+        let is_silent = |node: &NodeIx| {
+            matches!(
+                graph.nodes[*node].kind,
+                Kind::Set(..) | Kind::Action(_) | Kind::Label(_)
+            )
+        };
+        let mut frames = self
+            .strands
+            .iter()
+            .filter_map(|strand| strand.frames.last());
+        frames.any(|frame| match frame.place {
+            Place::At(line) if matches!(graph.nodes[line].kind, Kind::Line(_)) => {
+                let next =
+                    std::iter::successors(graph.nodes[line].next, |&it| graph.nodes[it].next);
+                let next = next.take(MOST_STEPS).find(|node| !is_silent(node));
+                next.is_some_and(|node| matches!(graph.nodes[node].kind, Kind::Choice))
+            }
+            _ => false,
+        })
+    }
+
     /// The [text ids](crate::Line::text_id) of up to `most` lines that may be said soon, nearest
     /// first. No condition is evaluated, so every branch counts. Options are not among them.
     #[doc(hidden)]

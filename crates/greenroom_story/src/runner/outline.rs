@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Story,
-    arena::{Fingerprint, Ix, LineIx, NodeIx, Set},
+    arena::{Ix, LineIx, NodeIx, Set},
     code::{Code, print},
+    fingerprint::Fingerprint,
     graph::{Graph, Kind, Part, Speaker, Target},
     text::Entry,
 };

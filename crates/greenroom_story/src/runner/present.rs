@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::Floor;
 use crate::{
     Line, Menu, MenuOption, RunError, Story, Value,
-    arena::{Fingerprint, LineIx, NodeIx, OpIx},
+    arena::{LineIx, NodeIx, OpIx},
     code::eval::Evaluator,
+    fingerprint::Fingerprint,
     graph::{Kind, Speaker},
 };
 

@@ -185,3 +185,23 @@ fn writing_replaces_the_file_whole_and_leaves_nothing_else() {
         [1, 1]
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn writing_goes_through_a_link_and_spares_a_read_only_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let [real, link] = ["real.json", "link.json"].map(|name| folder.path().join(name));
+    let empty = Save::new(&StoryState::default());
+    let later = Save::from_bytes(&in_the_shop().save()).unwrap();
+    std::os::unix::fs::symlink(&real, &link).unwrap();
+    empty.write(&link).unwrap();
+    later.write(&link).unwrap();
+    assert_eq!(Save::read(&real).unwrap(), later);
+
+    let mut permissions = real.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&real, permissions).unwrap();
+    let refusal = empty.write(&link).unwrap_err();
+    assert!(refusal.to_string().contains("read-only"), "{refusal}");
+    assert_eq!(Save::read(&real).unwrap(), later);
+}

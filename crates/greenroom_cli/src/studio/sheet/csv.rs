@@ -2,11 +2,10 @@
 
 use std::io;
 
-use csv::{ReaderBuilder, Terminator, WriterBuilder};
+use csv::{Terminator, WriterBuilder};
+use greenroom_import::CsvRow;
 
 use super::{Cell, Row, Table};
-
-pub const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// A spreadsheet would run these as formulas. An apostrophe goes before them, and before any that
 /// already have some, so that taking one off is always right.
@@ -30,35 +29,15 @@ pub fn write(table: &Table) -> io::Result<Vec<u8>> {
 }
 
 /// The rows, and the number of the row in which a quote opens and never closes.
-pub fn read(text: &str, delimiter: u8) -> (Vec<Row>, Option<usize>) {
-    const LAST: &str = "\0";
-    let text = format!("{text}\n{LAST}");
-    let mut builder = ReaderBuilder::new();
-    let mut reader = builder
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let (mut rows, mut number, mut unclosed) = (Vec::new(), 0, None);
-    for record in reader.records().map_while(Result::ok) {
-        // The reader passes over empty lines, which a spreadsheet counts.
-        let start = record
-            .position()
-            .map_or(0, |position| position.byte() as usize);
-        let gap = text.as_bytes()[start.saturating_sub(1)..]
-            .iter()
-            .take_while(|byte| b"\r\n".contains(byte));
-        number += gap.filter(|byte| **byte == b'\n').count().max(1);
-        if &record[0] == LAST {
-            unclosed = None;
-            continue;
-        }
-        unclosed = Some(number);
+pub fn read(records: impl Iterator<Item = CsvRow>) -> (Vec<Row>, Option<usize>) {
+    let (mut rows, mut unclosed) = (Vec::new(), None);
+    for record in records {
+        unclosed = record.is_unclosed.then_some(record.number);
         let mut row = Row {
-            number,
+            number: record.number,
             ..Row::default()
         };
-        for (column, text) in record.iter().enumerate() {
+        for (column, text) in record.cells.iter().enumerate() {
             // After a space, the file's own quotes cannot be told from a writer's.
             if text.starts_with(" \"") && text.ends_with('"') {
                 row.cells.insert(

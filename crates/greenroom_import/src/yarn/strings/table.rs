@@ -1,11 +1,10 @@
 //! The rows of a strings CSV, as spreadsheets hand it back.
 
-use csv::{ReaderBuilder, StringRecord};
 use greenroom_story::source::{Checks, Span};
 use greenroom_story::{Diagnostic, StoryBuilder};
 
-use crate::SourceFile;
 use crate::yarn::ids::LINE_TAG;
+use crate::{CsvRow, SourceFile, csv_readings};
 
 /// How many rows, such as a title or Excel's `sep=;`, may stand above the header.
 const MOST_ROWS_ABOVE_HEADER: usize = 20;
@@ -27,8 +26,8 @@ struct Columns {
 /// The rows that have a text and can be trusted. The others are reported.
 pub(super) fn rows(source: &SourceFile, builder: &mut StoryBuilder) -> Vec<Row> {
     let file = builder.add_file(&source.path, source.text.clone(), Checks::Lenient);
-    let mut delimiters = [b',', b';', b'\t', b'|'].into_iter();
-    let Some((columns, mut reader)) = delimiters.find_map(|each| header(&source.text, each)) else {
+    let below_header = |mut rows| Some((header(&mut rows)?, rows));
+    let Some((columns, records)) = csv_readings(&source.text).find_map(below_header) else {
         let message = "this file has no header row with the columns `id` and `text`";
         let remedy = "export the strings file from Yarn Spinner, and keep its header";
         builder.report(
@@ -38,16 +37,10 @@ pub(super) fn rows(source: &SourceFile, builder: &mut StoryBuilder) -> Vec<Row> 
         return Vec::new();
     };
     let mut rows = Vec::new();
-    let mut record = StringRecord::new();
-    loop {
-        let start = reader.position().byte() as usize;
-        if !reader.read_record(&mut record).unwrap_or(false) {
-            return rows;
-        }
-        let end = reader.position().byte() as usize;
-        let typed = source.text.get(start..end).unwrap_or_default().trim_start();
-        let span = file.span(end - typed.len()..end);
-        let cell = |column| record.get(column).unwrap_or_default().trim();
+    for record in records {
+        let typed = source.text[record.bytes.clone()].trim_start();
+        let span = file.span(record.bytes.end - typed.len()..record.bytes.end);
+        let cell = |column| record.cells.get(column).unwrap_or_default().trim();
         let (id, text) = (cell(columns.id).trim_start_matches('#'), cell(columns.text));
         if let Some(warning) = slipped_cells(&record, typed, columns) {
             builder.report(span, warning);
@@ -60,42 +53,34 @@ pub(super) fn rows(source: &SourceFile, builder: &mut StoryBuilder) -> Vec<Row> 
             });
         }
     }
+    rows
 }
 
-/// The columns, and a reader that stands below the header, if the file splits at this delimiter.
-fn header(text: &str, delimiter: u8) -> Option<(Columns, csv::Reader<&[u8]>)> {
-    let mut rows = ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let columns = rows
-        .records()
-        .take(MOST_ROWS_ABOVE_HEADER + 1)
-        .flatten()
-        .find_map(|row| {
-            let column = |name: &str| {
-                row.iter()
-                    .position(|cell| cell.trim().eq_ignore_ascii_case(name))
-            };
-            Some(Columns {
-                count: row.len(),
-                id: column("id")?,
-                text: column("text")?,
-            })
-        })?;
-    Some((columns, rows))
+/// Reads up to the header, and gives its columns.
+fn header(rows: &mut impl Iterator<Item = CsvRow>) -> Option<Columns> {
+    rows.take(MOST_ROWS_ABOVE_HEADER + 1).find_map(|row| {
+        let column = |name: &str| {
+            let mut cells = row.cells.iter();
+            cells.position(|cell| cell.trim().eq_ignore_ascii_case(name))
+        };
+        Some(Columns {
+            count: row.cells.len(),
+            id: column("id")?,
+            text: column("text")?,
+        })
+    })
 }
 
 /// A row whose cells have slipped would silently give a wrong text.
-fn slipped_cells(row: &StringRecord, typed: &str, columns: Columns) -> Option<Diagnostic> {
-    let is_lopsided = typed.matches('"').count() % 2 == 1 || row.len() != columns.count;
+fn slipped_cells(row: &CsvRow, typed: &str, columns: Columns) -> Option<Diagnostic> {
+    let is_lopsided = typed.matches('"').count() % 2 == 1 || row.cells.len() != columns.count;
     let (message, remedy) = if is_lopsided && typed.trim_end().contains('\n') {
         (
             "a quote in this row is not closed, so it and the rows that it swallows are not used",
             "close it, and write a quote inside a cell twice",
         )
     } else if row
+        .cells
         .iter()
         .skip(columns.count)
         .any(|cell| !cell.trim().is_empty())
