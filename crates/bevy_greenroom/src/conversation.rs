@@ -16,6 +16,7 @@ pub(crate) mod saved;
 mod speech;
 mod start;
 mod suspension;
+pub(crate) mod talkable;
 mod tasks;
 mod waiting;
 
@@ -64,6 +65,7 @@ pub(crate) fn plugin(app: &mut App) {
             news::plugin,
             bindings::plugin,
             saved::plugin,
+            talkable::plugin,
         ))
         .add_observer(follow_story)
         .add_observer(presence::restart_leash)

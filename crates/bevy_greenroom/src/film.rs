@@ -3,4 +3,5 @@
 pub(crate) mod camera;
 #[cfg(feature = "sequence")]
 pub(crate) mod sequence;
+pub(crate) mod settings;
 pub(crate) mod stage;

@@ -2,5 +2,6 @@
 
 pub(crate) mod frame_time;
 pub(crate) mod overlay;
+pub(crate) mod pose;
 pub(crate) mod screen;
 pub(crate) mod sets;

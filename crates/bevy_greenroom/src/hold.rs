@@ -46,6 +46,13 @@ impl Plugin for HoldPlugin {
 ///
 /// Conversations spawn theirs as children. A game may spawn its own, for a menu or a cutscene:
 /// overlapping holds count, and the thing is free when the last is gone.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn open_inventory(In(menu): In<Entity>, mut commands: Commands) {
+///     commands.spawn((Hold::Input, ChildOf(menu)));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq, Eq)]
 #[type_path = "bevy_greenroom"]
 #[component(immutable)]
@@ -89,12 +96,26 @@ pub fn camera_is_free(held: Res<Held>) -> bool {
 }
 
 /// Marks the camera that stages drive. The game's controller may keep running on it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_camera(mut commands: Commands) {
+///     commands.spawn((Camera3d::default(), StoryCamera));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
 pub struct StoryCamera;
 
 /// Marks UI that is hidden, with its children, while the player is talking.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn hide_while_talking(In(minimap): In<Entity>, mut commands: Commands) {
+///     commands.entity(minimap).insert(Hud);
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

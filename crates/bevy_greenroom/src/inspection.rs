@@ -68,6 +68,8 @@ impl Plugin for InspectionPlugin {
         resource::<crate::film::sequence::SequenceSettings>(app);
         #[cfg(feature = "sequence")]
         resource::<crate::film::sequence::SequencePicture>(app);
+        #[cfg(feature = "stage")]
+        resource::<crate::film::settings::StagingSettings>(app);
         #[cfg(feature = "ui")]
         resource::<crate::ui::ShowStoryErrors>(app);
     }

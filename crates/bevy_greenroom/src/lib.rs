@@ -5,7 +5,7 @@
 //!
 //! ```no_run
 //! use bevy::prelude::*;
-//! use bevy_greenroom::prelude::*;
+//! use bevy_greenroom::essentials::*;
 //!
 //! App::new()
 //!     .add_plugins((DefaultPlugins, GreenroomPlugins::new("baker.yarn")))
@@ -20,30 +20,30 @@
 //!     .run();
 //! ```
 //!
-//! # Talking to the story
+//! # Where to look
 //!
-//! **Requests** are imperative and are triggered: [`StartConversation`], [`AdvanceLine`],
-//! [`ChooseOption`], [`EndConversation`], [`SaveStory`]. **Notices** are in the past tense, and reach
-//! both observers and message readers: [`ConversationStarted`], [`LineChanged`], [`ChoicesOffered`],
-//! [`ConversationEnded`]. [`Facts`] are the state that both sides read and write, and
-//! [`StoryAppExt`] lets the story call the game's systems.
+//! | To | See |
+//! |---|---|
+//! | Add the plugins | [`setup`] |
+//! | Load a story, and read or set its variables | [`stories`] |
+//! | Start a talk, and hear what is said | [`conversations`] |
+//! | Let the story call your systems | [`commands`] |
+//! | Stop your controls while the player talks | [`holds`] |
+//! | Give speakers bodies | [`actors`], [`performers`] |
+//! | Film a talk | [`staging`], [`scenery`], [`sequences`] |
+//! | Fill a town | [`schedules`], [`barks`] |
+//! | Restyle or replace the dialogue box | [`interface`] |
+//! | Play voice | [`sounds`] |
+//! | Save | [`saves`] |
+//! | Test all of it without a window | [`testing`] |
 //!
-//! # Staying out of the way
-//!
-//! Whatever a conversation takes is a [`Hold`] that dies with its entity. A game needs one line:
-//!
-//! ```
-//! # use {bevy::prelude::*, bevy_greenroom::prelude::*};
-//! # fn walk() {}
-//! App::new().add_systems(Update, walk.run_if(input_is_free));
-//! ```
-//!
-//! [`testing`] plays all of it without a window.
+//! Import [`essentials`] for the few names that most games use, or [`prelude`] for nearly all.
 
 mod acting;
 mod actor;
 mod audio;
 mod conversation;
+pub mod essentials;
 #[cfg(feature = "stage")]
 mod film;
 mod frame;
@@ -57,112 +57,42 @@ mod reading;
 mod save;
 mod story;
 pub mod testing;
+mod topics;
 mod town;
 #[cfg(feature = "ui")]
 mod ui;
 
-pub use acting::movement::{InSequence, MoveIntent, MovementPlugin, OwnMover, ReportArrival};
+pub use topics::*;
+
 #[cfg(feature = "performer")]
-pub use acting::performer::{
-    AfterStep, Fidget, Perform, Performance, Performer, PerformerClips, PerformerPlugin,
-    PerformerStep, Performing, Stance, StepEnd, StepEnded, StepStarted,
-};
-pub use acting::sight::{SeeThrough, SightAppExt, SightLine};
-pub use acting::{Acting, ActingPlugin, Facing, Manner, MannerVariant, PlayerApproached};
-pub use actor::{
-    Actor, ActorPlugin, AtStation, DoubleOf, Eyes, Forward, PlayerActor, Prompt, Roaming,
-    StoodInBy, TalkButtonLabel, TalkTarget, TalkToNearest, Talkable, eye_position,
-};
-#[cfg(feature = "voice")]
-pub use audio::mixer::{CapturedSound, MixerPlugin};
-pub use audio::sound::{
-    EndSound, MusicDucking, SoundCaptioned, SoundEnd, SoundEnded, SoundListener, SoundMix,
-    SoundOutput, SoundPlugin, SoundProgress, SoundSettings, SoundSource, StorySound,
-};
-pub use audio::viseme::Viseme;
-#[cfg(feature = "voice")]
-pub use audio::voice::MouthMorphs;
-pub use audio::voice::{
-    Mouth, ReplayVoice, TextBlips, VoiceEnded, VoiceFolder, VoicePlugin, VoiceSettings,
-    VoiceStarted, Voicing,
-};
-pub use conversation::bindings::{
-    Argument, ArgumentContext, Arguments, BlockingCall, CommandCall, FunctionInput, FunctionOutput,
-    StoryAppExt,
-};
-pub use conversation::{
-    ActionReached, AdvanceLine, Background, CheckRolled, Choice, ChoiceMade, ChoicesOffered,
-    ChooseOption, Conversation, ConversationEnded, ConversationInterrupted, ConversationSettings,
-    ConversationStarted, CurrentChoices, CurrentLine, DismissActor, EndConversation, EndReason,
-    InterruptConversation, InterruptionCause, LineChanged, LineEventReached, News, Participant,
-    Participants, PausedConversation, PlayerConversation, RefusalReason, Remembered,
-    ResumeConversation, SavedTask, SpokenLine, StartConversation, StartRefused,
-    SuspendConversation, Suspended, Turn, has_news,
-};
+#[doc(no_inline)]
+pub use performers::*;
+#[cfg(feature = "schedule")]
+#[doc(no_inline)]
+pub use schedules::*;
 #[cfg(feature = "sequence")]
-pub use film::sequence::{
-    LookAround, PlaySequence, PlayingSequence, ResumeSequence, SequenceEnd, SequenceEnded,
-    SequenceEventReached, SequencePicture, SequencePlugin, SequenceSettings, SequenceStarted,
-    SkipSequence, StopSequence, SuspendSequence, looking_is_free,
-};
+#[doc(no_inline)]
+pub use sequences::*;
 #[cfg(feature = "stage")]
-pub use film::stage::{
-    CameraMode, CameraSlot, CustomShotChooser, CustomStyle, DoubleAppExt, Mark, MarkRole,
-    NotStaged, OnStage, RigCamera, Stage, StageGizmos, StageLive, StagePlugin, StageReserved,
-    StageStyle, StagedShot, Staging, StagingSettings,
+#[doc(no_inline)]
+pub use staging::*;
+#[doc(no_inline)]
+pub use {
+    actors::*, barks::*, commands::*, conversations::*, holds::*, interface::*, saves::*,
+    scenery::*, setup::*, sounds::*, stories::*,
 };
-pub use frame::screen::ReservedRegion;
-pub use frame::sets::GreenroomSystems;
+
 /// The shot solver and the director, for a game that chooses its own shots.
 #[cfg(feature = "stage")]
 pub use greenroom_framing as framing;
 /// Waypoints, timetables and places, as [`Whereabouts`] gives them.
 #[cfg(feature = "schedule")]
 pub use greenroom_schedule as timetable;
-#[cfg(feature = "schedule")]
-pub use greenroom_schedule::{ClockDuration, ClockTime, TimeOfDay};
 /// Sequences and their playheads, as [`PlayingSequence`] gives them.
 #[cfg(feature = "sequence")]
 pub use greenroom_sequence as timeline;
 /// The story itself: its graph, text, diagnostics and saves.
 pub use greenroom_story as script;
-pub use greenroom_story::bark::{Priority as BarkPriority, Refusal as BarkRefusal};
-pub use greenroom_story::{Locale, Save, Value};
-pub use hold::{
-    ActorHeld, CameraHeld, Held, Hold, HoldPlugin, Hud, InputHeld, StoryCamera, camera_is_free,
-    input_is_free,
-};
-#[cfg(feature = "input")]
-pub use input::{DialogueAction, DialogueInputPlugin};
-pub use inspection::InspectionPlugin;
-pub use plugins::{ConversationPlugin, GreenroomPlugins};
-pub use reading::{
-    AcceptRoll, Backlog, BacklogEntry, BacklogKind, CurrentRoll, LinesSkipped, MissingTranslations,
-    Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings, Reroll, Reveal, Selection,
-    SkipLines, Skipping, TogglePanel,
-};
-pub use save::{
-    RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory, StoryRestored, StorySaved,
-};
-pub use story::{
-    ActiveStory, FactChanged, Facts, LoadStory, ResetStory, StoryChanged, StoryPlugin, StoryStatus,
-    TextLocale, UnloadStory,
-};
-pub use town::bark::{
-    BarkEnded, BarkPlugin, BarkQueued, BarkRefused, BarkSettings, BarkStarted, Barking, Barks,
-    Greets, PlayBark,
-};
-#[cfg(feature = "schedule")]
-pub use town::schedule::{
-    ActivityChanged, ActorArrived, ActorDeparted, Area, AreaEntered, AreaLeft, SaveWaypoints,
-    ScheduleAppExt, SchedulePlugin, ScheduleSystems, Scheduled, SpawnCall, WaypointMarker,
-    WaypointsSaved, Whereabouts, WorldClock,
-};
-#[cfg(feature = "ui")]
-pub use ui::{
-    DialogueBox, DialogueTheme, DialogueUiPlugin, LoadTheme, OptionLayout, ShowStoryErrors,
-    SpeakerTheme, SpeechBubble, Typeface,
-};
 
 // Plumbing for Greenroom's own editor and tests, which may change in any release.
 #[cfg(feature = "voice")]

@@ -43,6 +43,13 @@ pub(crate) struct SavesTaken;
 /// Request: take a [`Save`]. It is answered by [`StorySaved`] or [`SaveFailed`].
 ///
 /// The default only hands the value over, for a game to put in its own save file.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn quick_save(mut commands: Commands) {
+///     commands.trigger(SaveStory::to_file("quick.save.ron"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Default)]
 pub struct SaveStory {
     file: Option<PathBuf>,
@@ -59,6 +66,13 @@ impl SaveStory {
 
 /// Request: go back to a [`Save`]. It is answered by [`StoryRestored`], or by [`SaveFailed`], which
 /// leaves the running game untouched. While the story is still loading, the request waits for it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn quick_load(mut commands: Commands) {
+///     commands.trigger(RestoreStory::from_file("quick.save.ron"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct RestoreStory(Source);
 

@@ -146,6 +146,13 @@ impl TextLocale {
 }
 
 /// Request: load a story in place of the current one, whose conversations end. Facts are kept.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn begin_chapter_two(mut commands: Commands) {
+///     commands.trigger(LoadStory::new("two.story.ron"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct LoadStory {
     path: AssetPath<'static>,
@@ -159,10 +166,24 @@ impl LoadStory {
 }
 
 /// Request: end every conversation and drop the story. Facts are kept for the next one.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn quit_to_title(mut commands: Commands) {
+///     commands.trigger(UnloadStory);
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct UnloadStory;
 
 /// Request: begin a new game. Conversations end, and facts, visits and once-flags start afresh.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn new_game(mut commands: Commands) {
+///     commands.trigger(ResetStory::default());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy, Default)]
 pub struct ResetStory {
     seed: Option<u64>,

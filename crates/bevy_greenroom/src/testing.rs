@@ -15,15 +15,16 @@
 //! Its methods panic when the game is not as the test assumes, as assertions do.
 
 mod builder;
+#[cfg(feature = "stage")]
+mod sight;
 mod transcript;
 
 pub use builder::TestGameBuilder;
 
 use crate::{
-    actor::Talkable,
     conversation::{
         AdvanceLine, ChooseOption, CurrentChoices, CurrentLine, EndReason, RefusalReason,
-        StartConversation, find_actor, with_player,
+        StartConversation, find_actor, talkable::Talkable, with_player,
     },
     hold::{Hold, StoryCamera},
     save::{RestoreStory, SaveStory},

@@ -14,6 +14,7 @@
 //! It saves to the files that the game loads, so a shipped game leaves it out.
 
 mod documents;
+mod fields;
 mod flow;
 mod form;
 mod look;

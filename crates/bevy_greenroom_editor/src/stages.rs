@@ -4,6 +4,7 @@ mod drawing;
 mod edits;
 mod inspector;
 mod live;
+mod people;
 mod rehearsal;
 mod scene_text;
 mod stand_ins;
@@ -34,6 +35,7 @@ struct Stages {
     /// The selected stage in this frame.
     current: Option<Current>,
     is_dropping: bool,
+    shows_people: bool,
     /// The root of the scene file that new stages go in.
     target: Option<Entity>,
     talk: String,
@@ -186,6 +188,7 @@ impl Tool for Stages {
                 Some(current) => {
                     inspector::show(ui, world, current, &mut self.part);
                     self.stand_ins.panel(ui, current.preview.marks.len());
+                    self.shows_people = people::panel(ui, world, current);
                     rehearsal::offer(ui, world, current, &mut self.talk, &self.stand_ins);
                 }
                 None => look::hint(
@@ -225,6 +228,9 @@ impl Tool for Stages {
             self.select(world, stage);
         } else if let Some(current) = &self.current {
             drawing::selected(view, world, current, &mut self.part);
+            if self.shows_people {
+                people::draw(view, world, current);
+            }
         }
     }
 

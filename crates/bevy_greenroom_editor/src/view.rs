@@ -241,3 +241,13 @@ pub(crate) fn fitted(room: egui::Rect, aspect: f32) -> egui::Rect {
     let height = room.height().min(room.width() / aspect);
     egui::Rect::from_center_size(room.center(), egui::vec2(height * aspect, height))
 }
+
+/// The rotation that makes an actor face `direction`, whichever way their model faces.
+pub(crate) fn turned_to(world: &World, actor: Entity, direction: Vec3) -> Quat {
+    use bevy_greenroom::{Actor, Measurements};
+    let given = world.get::<Actor>(actor).map(|actor| actor.forward);
+    let found = world
+        .get::<Measurements>(actor)
+        .map(|it| it.towards(direction));
+    found.unwrap_or_else(|| given.unwrap_or_default().towards(direction))
+}

@@ -1,7 +1,10 @@
 //! Movement as an intent, which either the default mover or the game's controller carries out.
 
 use crate::{
-    actor::{Actor, Forward},
+    actor::{
+        Actor, level_turn,
+        measurements::{Build, Measurements},
+    },
     frame::{frame_time::frame_length, sets::GreenroomSystems},
     hold::ActorHeld,
 };
@@ -19,7 +22,8 @@ pub struct MovementPlugin;
 
 impl Plugin for MovementPlugin {
     fn build(&self, app: &mut App) {
-        app.register_type::<OwnMover>()
+        app.add_observer(face_as_measured)
+            .register_type::<OwnMover>()
             .add_observer(
                 |report: On<ReportArrival>, mut intents: Query<&mut MoveIntent>| {
                     if let Ok(mut intent) = intents.get_mut(report.actor) {
@@ -37,6 +41,13 @@ impl Plugin for MovementPlugin {
 }
 
 /// Where an actor should go, in world space. Schedules and sequences write it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn go_home(In(baker): In<Entity>, mut commands: Commands) {
+///     commands.entity(baker).insert(MoveIntent::to(vec3(4.0, 0.0, 2.0), 1.3));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
 #[type_path = "bevy_greenroom"]
 #[require(Transform)]
@@ -102,12 +113,31 @@ impl InSequence {
 /// They count as having reached the target within 0.2 of it, or on [`ReportArrival`]. A schedule
 /// waits for that, and raises the speed by up to half to make up the time. It writes such an
 /// entity's `Transform` only when it spawns, changes area, or the time is set.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// #[derive(Component)]
+/// struct Velocity(Vec3);
+///
+/// fn steer(mut walkers: Query<(&MoveIntent, &Transform, &mut Velocity), With<OwnMover>>) {
+///     for (intent, pose, mut velocity) in &mut walkers {
+///         velocity.0 = (intent.target - pose.translation).normalize_or_zero() * intent.speed;
+///     }
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
 pub struct OwnMover;
 
 /// Request: count an [`OwnMover`] as having reached [`MoveIntent::target`], however far off it is.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn path_ended(In(walker): In<Entity>, mut commands: Commands) {
+///     commands.trigger(ReportArrival::new(walker));
+/// }
+/// ```
 #[derive(EntityEvent, Debug, Clone, Copy)]
 pub struct ReportArrival {
     #[event_target]
@@ -124,7 +154,7 @@ impl ReportArrival {
 type Moved<'a> = (
     &'a mut MoveIntent,
     &'a mut Transform,
-    Option<&'a Actor>,
+    Option<(&'a Actor, Option<&'a Measurements>)>,
     Option<&'a ChildOf>,
     Has<ActorHeld>,
 );
@@ -153,9 +183,9 @@ fn follow_intents(
         }
         let heading = Dir3::new((intent.target - to).with_y(0.0)).ok();
         let facing = heading.filter(|_| intent.speed > 0.0).or(intent.facing);
-        let forward = actor.map_or(Forward::default(), |actor| actor.forward);
+        let build = actor.map_or_else(Build::default, |(actor, found)| Build::of(actor, found));
         let rotation = facing.map_or(transform.rotation, |facing| {
-            let wanted = forward.towards(to_local.transform_vector3(*facing));
+            let wanted = build.towards(to_local.transform_vector3(*facing));
             // Someone fast-forwarded turns faster too, or they would slide round corners.
             let turn = TURN_RATE * frame.as_secs_f32() * (intent.speed / 2.0).max(1.0);
             transform.rotation.rotate_towards(wanted, turn)
@@ -173,6 +203,18 @@ fn follow_intents(
         if intent.exactly.is_none() && !intent.arrived && to == intent.target {
             intent.arrived = true;
         }
+    }
+}
+
+type MovedByUs = (With<MoveIntent>, Without<OwnMover>);
+
+/// Someone who was put in place before their model was in was turned by a guess.
+fn face_as_measured(
+    measured: On<Add, Measurements>,
+    mut actors: Query<(&mut Transform, &Actor, &Measurements), MovedByUs>,
+) {
+    if let Ok((mut transform, actor, found)) = actors.get_mut(measured.entity) {
+        transform.rotate_local(level_turn(*found.forward(), *actor.forward.direction()));
     }
 }
 

@@ -68,6 +68,15 @@ impl Plugin for PerformerPlugin {
 ///
 /// It drives the first `AnimationPlayer` at or below it, with the clips of its [`PerformerClips`].
 /// Wherever a step is named, the name of a clip will do too.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn give_fidgets(In(smith): In<Entity>, mut commands: Commands) {
+///     let yawn = PerformerStep::new("yawn").with_animation("Yawn");
+///     let performer = Performer::default().with_step(yawn).with_fidget("yawn", 1.0);
+///     commands.entity(smith).insert(performer);
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

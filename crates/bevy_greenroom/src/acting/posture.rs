@@ -1,37 +1,50 @@
-//! Turning bodies and heads, on top of whatever the game and its animation did this frame.
+//! Turning bodies and aiming heads, on top of whatever the game and its animation did this frame.
 
-use super::attention::{Attention, Attentions};
-use crate::{
-    actor::{Actor, Bones, ancestors, drawn_body, eye_offset, relative_pose, world_pose, yaw},
-    frame::{
-        frame_time::frame_length,
-        overlay::{Overlay, Rotation},
-    },
-    hold::StoryCamera,
+use super::{
+    attention::{Attention, Attentions, wrapped},
+    movement::InSequence,
 };
-use bevy::prelude::*;
-use std::f32::consts::{PI, TAU};
+use crate::{
+    actor::{
+        Actor,
+        bodies::{Bodies, Poses},
+        yaw,
+    },
+    frame::{frame_time::frame_length, pose::PoseOverlay},
+    hold::{Held, StoryCamera},
+};
+use bevy::{ecs::entity::EntityIndexMap, ecs::system::SystemParam, math::Affine3A, prelude::*};
 
 /// Spring rates, a second. A turn is 95% done after 4.74 / rate: 0.4 s for a head.
 const HEAD_RATE: f32 = 12.0;
 const BODY_RATE: f32 = 9.0;
-const MOST_HEAD_YAW: f32 = 70_f32.to_radians();
+pub(crate) const MOST_HEAD_YAW: f32 = 70_f32.to_radians();
 const MOST_HEAD_PITCH: f32 = 25_f32.to_radians();
 /// Nobody tries to look at what is further behind them than this.
 const OUT_OF_VIEW: f32 = 120_f32.to_radians();
 
+/// The systems that turn bodies and heads.
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Posing;
+
+/// The actors who are turned to someone, or still turning back.
+#[derive(Resource, Default)]
+pub(crate) struct Postures(EntityIndexMap<Posture>);
+
+impl Postures {
+    /// Has an actor's next turn done at once, behind a cut.
+    #[cfg(feature = "stage")]
+    pub(crate) fn hurry(&mut self, actor: Entity) {
+        self.0.entry(actor).or_default().is_hurried = true;
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Posture {
+struct Posture {
     body_yaw: Spring,
     head_yaw: Spring,
     head_pitch: Spring,
-}
-
-impl Posture {
-    fn is_at_rest(&self) -> bool {
-        let springs = [&self.body_yaw, &self.head_yaw, &self.head_pitch];
-        springs.iter().all(|spring| spring.angle.abs() < 1e-3)
-    }
+    is_hurried: bool,
 }
 
 /// A critically damped angle, solved exactly so that any frame rate gives the same motion.
@@ -53,90 +66,155 @@ impl Spring {
     }
 }
 
-pub(super) fn wrapped(angle: f32) -> f32 {
-    (angle + PI).rem_euclid(TAU) - PI
+/// What decides whether an actor may be turned.
+#[derive(SystemParam)]
+pub(super) struct Restraints<'w, 's> {
+    cameras: Query<'w, 's, (Entity, Has<StoryCamera>), With<Camera3d>>,
+    held: Res<'w, Held>,
+    in_sequence: Query<'w, 's, (), With<InSequence>>,
+    #[cfg(feature = "performer")]
+    performing: Query<'w, 's, (), With<super::performer::Performing>>,
 }
 
-pub(super) fn pose(
-    world: &mut World,
-    cameras: &mut QueryState<(Entity, Has<StoryCamera>), With<Camera3d>>,
+impl Restraints<'_, '_> {
+    fn allowed(&self, poses: &Poses, actor: Entity, mut attention: Attention) -> Attention {
+        let mut story_cameras = self.cameras.iter().filter(|&(_, is_story)| is_story);
+        let carries_camera = story_cameras.any(|(it, _)| poses.ancestors(it).any(|e| e == actor));
+        // Turning the body that carries the camera would swing the view.
+        if carries_camera && !self.held.camera && poses.drawn_body(actor) == actor {
+            attention.face = None;
+        }
+        match self.in_sequence.contains(actor) {
+            true => Attention::default(),
+            false => attention,
+        }
+    }
+
+    /// Whether the clip moves the head on purpose, as a bow does.
+    fn is_gesturing(&self, actor: Entity) -> bool {
+        #[cfg(feature = "performer")]
+        return self.performing.contains(actor);
+        #[cfg(not(feature = "performer"))]
+        return self.in_sequence.contains(actor);
+    }
+}
+
+pub(super) fn turn_all(
+    (mut postures, attentions): (ResMut<Postures>, Res<Attentions>),
+    mut overlay: ResMut<PoseOverlay>,
+    restraints: Restraints,
+    poses: Poses,
+    time: Res<Time<Real>>,
 ) {
-    world.resource_scope(|world, mut attentions: Mut<Attentions>| {
-        // Turning about Y would fold up the sprites of a 2D game.
-        let is_3d = cameras.iter(world).next().is_some();
-        let camera = cameras.iter(world).find(|&(_, is_story)| is_story);
-        attentions.0.retain(|&actor, attention| {
-            let mut above_camera = camera.into_iter().flat_map(|(c, _)| ancestors(world, c));
-            let carries_camera = above_camera.any(|parent| parent == actor);
-            drop(above_camera);
-            if carries_camera && !is_filmed(world, actor) {
-                attention.face = None;
-            }
-            let moving = is_3d && turn(world, actor, attention).is_some();
-            attention.engaged || moving && !attention.posture.is_at_rest()
+    // Turning about Y would fold up the sprites of a 2D game.
+    if restraints.cameras.is_empty() {
+        return postures.0.clear();
+    }
+    for &actor in attentions.0.keys() {
+        postures.0.entry(actor).or_default();
+    }
+    postures.0.retain(|&actor, posture| {
+        if poses.part::<Actor>(actor).is_none_or(|it| it.bodiless) {
+            return false;
+        }
+        let attention = attentions.0.get(&actor).copied();
+        let allowed = restraints.allowed(&poses, actor, attention.unwrap_or_default());
+        let is_hurried = std::mem::take(&mut posture.is_hurried);
+        let turn = Turn {
+            poses: &poses,
+            actor,
+            forward: *poses.build(actor).forward,
+            to_local: poses.world_pose(poses.drawn_body(actor)).inverse(),
+            seconds: if is_hurried {
+                10.0
+            } else {
+                frame_length(&time).as_secs_f32()
+            },
+        };
+        let turned = turn.body(posture, allowed.face, &mut overlay);
+        let look =
+            (allowed.look).map(|look| turned.inverse() * turn.to_local.transform_point3(look));
+        turn.head(posture, look, restraints.is_gesturing(actor), &mut overlay);
+        let springs = [&posture.body_yaw, &posture.head_yaw, &posture.head_pitch];
+        attention.is_some() || springs.iter().any(|spring| spring.angle.abs() >= 1e-3)
+    });
+}
+
+/// One actor's turn in one frame.
+struct Turn<'a, 'w, 's> {
+    poses: &'a Poses<'w, 's>,
+    actor: Entity,
+    forward: Vec3,
+    to_local: Affine3A,
+    seconds: f32,
+}
+
+impl Turn<'_, '_, '_> {
+    /// Turns the body to a point in the world, and returns the turn in its own space.
+    fn body(&self, posture: &mut Posture, face: Option<Vec3>, overlay: &mut PoseOverlay) -> Quat {
+        let face = face.map(|face| self.to_local.transform_point3(face));
+        let face = face.filter(|face| face.xz().length() > 0.05);
+        let wanted = face.map_or(0.0, |face| yaw(face) - yaw(self.forward));
+        let spring = &mut posture.body_yaw;
+        // Always the short way round.
+        spring.angle = wanted + wrapped(spring.angle - wanted);
+        let turned = Quat::from_rotation_y(spring.follow(wanted, BODY_RATE, self.seconds));
+        let body = self.poses.drawn_body(self.actor);
+        if let Some(own) = self
+            .poses
+            .part::<Transform>(body)
+            .filter(|_| spring.angle != 0.0)
+        {
+            overlay.turn(body, own.rotation * turned * own.rotation.inverse());
+        }
+        turned
+    }
+
+    /// Aims the head at a point in the actor's space. The springs take out the clip's slow drift,
+    /// and leave its quick nods in.
+    fn head(
+        &self,
+        posture: &mut Posture,
+        look: Option<Vec3>,
+        is_gesturing: bool,
+        overlay: &mut PoseOverlay,
+    ) {
+        let (poses, actor) = (self.poses, self.actor);
+        let head = poses.turning_head(actor);
+        let carried = head.and_then(|head| Some((head.entity, poses.carried(&head, actor)?)));
+        let Some((head, carried)) = carried else {
+            return (posture.head_yaw, posture.head_pitch) = default();
+        };
+        let angles = |it: Vec3| {
+            let pitch = it.y.atan2(it.xz().length());
+            vec2(wrapped(yaw(it) - yaw(self.forward)), pitch)
+        };
+        let animated = carried.transform_vector3(self.forward);
+        let neck = Vec3::from(poses.relative_pose(head, Some(actor)).translation);
+        let from = neck.with_y(poses.eye_offset(actor).unwrap_or(neck).y);
+        let most = vec2(MOST_HEAD_YAW, MOST_HEAD_PITCH);
+        let wanted = look.map(|look| angles(look - from));
+        let wanted = wanted.filter(|it| it.x.abs() < OUT_OF_VIEW);
+        let correction = wanted.map_or(Vec2::ZERO, |wanted| {
+            let drift = if is_gesturing {
+                Vec2::ZERO
+            } else {
+                angles(animated)
+            };
+            wanted.clamp(-most, most) - drift.clamp(-most, most)
         });
-    });
-}
+        let nod = (posture.head_pitch).follow(correction.y, HEAD_RATE, self.seconds);
+        let shake = (posture.head_yaw).follow(correction.x, HEAD_RATE, self.seconds);
+        let across = animated.cross(Vec3::Y).normalize_or(Vec3::X);
+        let aim = Quat::from_rotation_y(shake) * Quat::from_axis_angle(across, nod);
 
-/// Whether the camera is elsewhere, so that turning the body that carries it does not swing the view.
-fn is_filmed(world: &World, actor: Entity) -> bool {
-    let held = world.get_resource::<crate::hold::Held>();
-    held.is_some_and(|held| held.camera) || drawn_body(world, actor) != actor
-}
-
-fn turn(world: &mut World, entity: Entity, attention: &mut Attention) -> Option<()> {
-    let actor = world.get::<Actor>(entity).filter(|actor| !actor.bodiless)?;
-    let forward = *actor.forward.direction();
-    let seconds = frame_length(world.resource()).as_secs_f32();
-    let body = drawn_body(world, entity);
-    let to_local = world_pose(world, body).inverse();
-    let Posture {
-        body_yaw,
-        head_yaw,
-        head_pitch,
-    } = &mut attention.posture;
-
-    let face = attention.face.map(|face| to_local.transform_point3(face));
-    let face = face.filter(|face| face.xz().length() > 0.05);
-    let wanted = face.map_or(0.0, |face| yaw(face) - yaw(forward));
-    // Always the short way round.
-    body_yaw.angle = wanted + wrapped(body_yaw.angle - wanted);
-    let turned = Quat::from_rotation_y(body_yaw.follow(wanted, BODY_RATE, seconds));
-
-    let eyes = eye_offset(world, entity)?;
-    let look = attention.look.map(|look| {
-        let gaze =
-            turned.inverse() * to_local.transform_point3(look) - eyes.with_x(0.0).with_z(0.0);
-        let pitch = gaze.y.atan2(gaze.xz().length());
-        (wrapped(yaw(gaze) - yaw(forward)), pitch)
-    });
-    let in_view = look.filter(|(yaw, _)| yaw.abs() < OUT_OF_VIEW);
-    let (wanted_yaw, wanted_pitch) = in_view.unwrap_or_default();
-    let wanted_yaw = wanted_yaw.clamp(-MOST_HEAD_YAW, MOST_HEAD_YAW);
-    let wanted_pitch = wanted_pitch.clamp(-MOST_HEAD_PITCH, MOST_HEAD_PITCH);
-    let nod = head_pitch.follow(wanted_pitch, HEAD_RATE, seconds);
-    let look = Quat::from_rotation_y(head_yaw.follow(wanted_yaw, HEAD_RATE, seconds))
-        * Quat::from_axis_angle(forward.cross(Vec3::Y), nod);
-
-    if body_yaw.angle != 0.0 {
-        rotate(world, body, |rotation| rotation * turned);
-    }
-    // The look is in the actor's space, so it works however the rig's bones are oriented.
-    if let Some(head) = world.get::<Bones>(entity).and_then(|bones| bones.head)
-        && let Some(neck) = world.get(head).map(ChildOf::parent)
-    {
-        let neck = relative_pose(world, neck, Some(entity));
-        let (_, neck, _) = neck.to_scale_rotation_translation();
-        rotate(world, head, |rest| neck.inverse() * look * neck * rest);
-    }
-    Some(())
-}
-
-fn rotate(world: &mut World, entity: Entity, turn: impl FnOnce(Quat) -> Quat) {
-    if let Some(transform) = world.get::<Transform>(entity) {
-        let rotation = turn(transform.rotation).normalize();
-        if rotation.is_finite() {
-            Overlay::<Rotation>::write(world, entity, rotation);
+        // The aim is in the actor's space, so it works however the rig's bones are oriented.
+        let parent = poses.ancestors(head).next().unwrap_or(actor);
+        let parent = poses.relative_pose(parent, Some(actor));
+        let (axis, angle) = aim.to_axis_angle();
+        let axis = parent.inverse().transform_vector3(axis) * parent.matrix3.determinant().signum();
+        if let Some(axis) = axis.try_normalize() {
+            overlay.turn(head, Quat::from_axis_angle(axis, angle));
         }
     }
 }

@@ -94,6 +94,13 @@ pub enum SoundOutput {
 ///
 /// The entity is despawned when the sound ends, and despawning it earlier fades the sound out.
 /// Below a [`Suspended`](crate::Suspended) entity it is paused.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn ring(In(bell): In<Entity>, mut commands: Commands) {
+///     commands.spawn(StorySound::file("bell.ogg").at(bell));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[type_path = "bevy_greenroom"]
 #[require(SoundMix, Unstarted)]

@@ -139,6 +139,15 @@ pub struct VoiceEnded {
 
 /// Request: play a line's clip again, as for a backlog. It takes the place of an earlier replay,
 /// and plays even while the conversation is suspended.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn replay_last(backlog: Res<Backlog>, mut commands: Commands) {
+///     if let Some(clip) = backlog.entries().rev().find_map(|entry| entry.voice.clone()) {
+///         commands.trigger(ReplayVoice::new(clip));
+///     }
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct ReplayVoice(Option<LineId>);
 

@@ -1,11 +1,8 @@
 //! Whether someone has something new to say.
 
-use super::ConversationEnded;
+use super::{ConversationEnded, talkable::Talkable};
 use crate::{
-    actor::{
-        Talkable,
-        nearby::{Nearby, Rota},
-    },
+    actor::nearby::{Nearby, Rota},
     conversation::bindings::with_functions,
     save::StoryRestored,
     story::{Facts, StoryChanged},
@@ -33,6 +30,13 @@ pub(super) fn plugin(app: &mut App) {
 /// It follows the facts, and changes only when the answer does. For a condition that calls a
 /// function of the game's, ask [`has_news`] when that function's answer changes. Far from the
 /// player, 64 are brought up to date in a frame.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_baker(mut commands: Commands) {
+///     commands.spawn((Actor::new("Baker"), Talkable::new("BakerMorning"), News::default()));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

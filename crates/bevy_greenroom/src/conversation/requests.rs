@@ -25,6 +25,13 @@ type Extra = Box<dyn FnOnce(&mut EntityCommands) + Send + Sync>;
 /// [`ConversationStarted`](super::ConversationStarted) or one [`StartRefused`](super::StartRefused).
 ///
 /// While the story is still loading, the request waits for it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn greet(In(baker): In<Entity>, mut commands: Commands) {
+///     commands.trigger(StartConversation::new("BakerMorning").with_actor(baker));
+/// }
+/// ```
 #[derive(Event)]
 pub struct StartConversation {
     waiting: Waiting,
@@ -89,6 +96,13 @@ impl StartConversation {
 }
 
 /// Request: go on from a line. It is ignored if that line is no longer showing.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn next_line(line: Single<&CurrentLine, With<PlayerConversation>>, mut commands: Commands) {
+///     commands.trigger(AdvanceLine::new(line.turn));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct AdvanceLine {
     turn: Turn,
@@ -114,6 +128,15 @@ impl AdvanceLine {
 }
 
 /// Request: take an option. It is ignored if those choices are no longer showing.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn take_first(menu: Single<&CurrentChoices, With<PlayerConversation>>, mut commands: Commands) {
+///     if let Some((index, _)) = menu.available().next() {
+///         commands.trigger(ChooseOption::new(menu.turn, index));
+///     }
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct ChooseOption {
     turn: Turn,
@@ -130,6 +153,13 @@ impl ChooseOption {
 /// Request: stop a conversation where it is, as for a pause menu. It keeps its holds.
 ///
 /// The default is the player's conversation.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn open_pause_menu(mut commands: Commands) {
+///     commands.trigger(SuspendConversation::default());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy, Default)]
 pub struct SuspendConversation(Option<Entity>);
 
@@ -143,6 +173,13 @@ impl SuspendConversation {
 /// Request: go on with a suspended conversation.
 ///
 /// The default is the player's conversation.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn close_pause_menu(mut commands: Commands) {
+///     commands.trigger(ResumeConversation::default());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy, Default)]
 pub struct ResumeConversation(Option<Entity>);
 
@@ -154,6 +191,13 @@ impl ResumeConversation {
 }
 
 /// Request: let an actor go while the conversation goes on without them.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn storm_off(In(call): In<CommandCall<Entity>>, mut commands: Commands) {
+///     commands.trigger(DismissActor::new(call.conversation, call.args));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct DismissActor {
     conversation: Entity,
@@ -173,6 +217,13 @@ impl DismissActor {
 /// Request: end a conversation now.
 ///
 /// The default is the player's conversation, with [`EndReason::Cancelled`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn player_died(mut commands: Commands) {
+///     commands.trigger(EndConversation::default());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Default)]
 pub struct EndConversation {
     conversation: Option<Entity>,
@@ -199,6 +250,13 @@ impl EndConversation {
 /// as its talk's `interrupt` header says. With no header it is dropped.
 ///
 /// The default is the player's conversation.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn raise_alarm(mut commands: Commands) {
+///     commands.trigger(InterruptConversation::default());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy, Default)]
 pub struct InterruptConversation(Option<Entity>);
 

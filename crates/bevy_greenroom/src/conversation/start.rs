@@ -60,7 +60,7 @@ fn prepare(
         _ if waiting.with_player && super::with_player(world).is_some() => {
             return Err(RefusalReason::PlayerBusy);
         }
-        Origin::Fresh | Origin::Line(_) => story.cast(&waiting.talk),
+        Origin::Fresh | Origin::Line(_) => world.resource::<Facts>().state.cast(&waiting.talk),
         Origin::Saved(_) => Vec::new(),
     };
     let asked_for = player.into_iter().chain(waiting.actors.iter().copied());

@@ -38,6 +38,7 @@ pub struct SequencePlugin;
 
 impl Plugin for SequencePlugin {
     fn build(&self, app: &mut App) {
+        super::camera::plugin(app);
         add_story_files::<greenroom_sequence::Sequences>(app);
         app.init_resource::<SequenceSettings>()
             .init_resource::<SequencePicture>()
@@ -122,7 +123,7 @@ impl PlayingSequence {
     }
 }
 
-/// RunState condition: the player may turn the game's camera. It holds while input is free, and during
+/// Run condition: the player may turn the game's camera. It holds while input is free, and during
 /// a sequence whose policy is `LookAround`.
 pub fn looking_is_free(
     held: Res<Held>,

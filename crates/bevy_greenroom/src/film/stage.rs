@@ -1,15 +1,20 @@
 //! Stages: places where conversations are filmed.
 
 mod choice;
+mod cues;
+mod directing;
 mod double;
 mod filming;
 mod gizmos;
 mod gltf;
+mod people;
 mod preview;
 mod report;
 mod rig;
 mod set;
+mod space;
 mod style;
+mod surroundings;
 
 pub use double::DoubleAppExt;
 pub use gizmos::StageGizmos;
@@ -19,14 +24,13 @@ pub use rig::{CameraMode, CameraSlot, FilledIn, Mark, MarkRole, RigCamera};
 pub use style::{CustomStyle, StageStyle};
 
 use crate::{
-    acting::Posing,
+    acting::{posture::Posing, sight::meshes::RefreshScenery},
     actor::nearby::{self, Tracked, Tracking},
-    film::camera::Shooting,
+    film::camera::{self, Overruling, PosingCamera, Shooting},
     frame::sets::GreenroomSystems,
 };
 use bevy::{math::Affine3A, prelude::*};
 use greenroom_framing::ShotChooser;
-use std::time::Duration;
 
 /// Films the player's conversations that start on a [`Stage`].
 #[derive(Debug, Default)]
@@ -35,20 +39,19 @@ pub struct StagePlugin;
 
 impl Plugin for StagePlugin {
     fn build(&self, app: &mut App) {
+        camera::plugin(app);
         app.register_type::<Stage>()
             .register_type::<StageReserved>()
-            .init_resource::<StagingSettings>()
             .add_plugins((
-                crate::film::camera::plugin,
                 crate::acting::sight::meshes::plugin,
                 nearby::plugin::<Stage>,
                 rig::plugin,
                 gltf::plugin,
-                filming::plugin,
+                choice::plugin,
+                cues::plugin,
                 double::plugin,
                 gizmos::plugin,
             ))
-            .add_observer(choice::on_start)
             .add_systems(
                 PreUpdate,
                 (gltf::read_properties, rig::fill_in)
@@ -59,12 +62,22 @@ impl Plugin for StagePlugin {
             .add_systems(
                 PostUpdate,
                 (
-                    filming::direct
-                        .after(crate::film::camera::Overruling)
+                    (
+                        filming::follow,
+                        surroundings::watch_stages.before(RefreshScenery),
+                        directing::direct.after(RefreshScenery),
+                    )
+                        .chain_ignore_deferred()
+                        .after(Overruling)
                         .before(Shooting)
                         .in_set(GreenroomSystems::Direct),
-                    (double::place.before(Posing), double::mirror.after(Posing))
+                    (double::copy_bodies, double::place)
+                        .chain_ignore_deferred()
+                        .before_ignore_deferred(Posing)
                         .in_set(GreenroomSystems::Act),
+                    double::mirror
+                        .before(PosingCamera)
+                        .in_set(GreenroomSystems::CameraPose),
                 ),
             );
     }
@@ -73,7 +86,15 @@ impl Plugin for StagePlugin {
 /// A place where conversations are filmed.
 ///
 /// `Stage::default()` alone works: two [`Mark`]s and three [`RigCamera`]s are added as children,
-/// unless the stage already has them.
+/// unless the stage already has them. Its volume is 6 m wide and deep, and 3 m high.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_stage(mut commands: Commands) {
+///     let stage = Stage::default().with_size(vec3(8.0, 3.0, 5.0));
+///     commands.spawn((stage, Transform::from_xyz(12.0, 0.0, -4.0)));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -125,6 +146,11 @@ impl Stage {
         self.contains(&pose.affine(), point, 0.0)
     }
 
+    /// The volume's size in metres, for a stage at `pose`.
+    fn size_at(&self, pose: &Affine3A) -> Vec3 {
+        self.size * pose.to_scale_rotation_translation().0.abs()
+    }
+
     /// Whether a point in the world is in the volume, grown by `margin`, of a stage at `pose`.
     fn contains(&self, pose: &Affine3A, point: Vec3, margin: f32) -> bool {
         let local = pose.inverse().transform_point3(point);
@@ -141,6 +167,13 @@ impl Tracked for Stage {
 }
 
 /// Marks a [`Stage`] that is taken, by a set piece say. Conversations use the next nearest.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn start_fair(In(stage): In<Entity>, mut commands: Commands) {
+///     commands.entity(stage).insert(StageReserved);
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -167,31 +200,6 @@ impl StageLive {
     /// The conversation.
     pub fn conversation(&self) -> Entity {
         self.0
-    }
-}
-
-/// What applies to every stage.
-#[derive(Resource, Debug, Clone)]
-#[non_exhaustive]
-pub struct StagingSettings {
-    /// Off, every conversation gets the plain box. It can be switched in mid-conversation.
-    pub enabled: bool,
-    /// Turns off camera moves and blends: the camera only cuts.
-    pub reduced_motion: bool,
-    /// How long the camera takes to travel back to the game's.
-    pub hand_back: Duration,
-    /// Whether someone who is too badly placed for any shot may be shown as a double on their mark.
-    pub doubles: bool,
-}
-
-impl Default for StagingSettings {
-    fn default() -> Self {
-        Self {
-            enabled: true,
-            reduced_motion: false,
-            hand_back: Duration::from_millis(900),
-            doubles: true,
-        }
     }
 }
 

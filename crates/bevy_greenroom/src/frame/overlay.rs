@@ -30,19 +30,6 @@ impl<L: Layer> Overlay<L> {
         self.0.push((entity, L::read(component), value.clone()));
         L::write(component, value);
     }
-
-    /// Overlays an entity's component, if it has one.
-    pub(crate) fn write(world: &mut World, entity: Entity, value: L::Value) {
-        let Some(mut component) = world.get_mut::<L::Component>(entity) else {
-            return;
-        };
-        let original = L::read(&component);
-        L::write(&mut component, value.clone());
-        world
-            .resource_mut::<Self>()
-            .0
-            .push((entity, original, value));
-    }
 }
 
 pub(crate) fn plugin<L: Layer>(app: &mut App) {
@@ -117,6 +104,26 @@ impl Layer for Rotation {
     }
 
     fn untouched(now: &Quat, written: &Quat) -> bool {
+        now == written
+    }
+}
+
+/// A transform's translation, leaving its rotation to its owner.
+pub(crate) struct Translation;
+
+impl Layer for Translation {
+    type Component = Transform;
+    type Value = Vec3;
+
+    fn read(transform: &Transform) -> Vec3 {
+        transform.translation
+    }
+
+    fn write(transform: &mut Transform, translation: Vec3) {
+        transform.translation = translation;
+    }
+
+    fn untouched(now: &Vec3, written: &Vec3) -> bool {
         now == written
     }
 }

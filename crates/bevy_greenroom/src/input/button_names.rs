@@ -1,7 +1,7 @@
 //! What to call a button, on whichever of keyboard and gamepad was used last.
 
 use super::DialogueAction;
-use crate::actor::TalkButtonLabel;
+use crate::conversation::talkable::TalkButtonLabel;
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 

@@ -2,7 +2,7 @@
 
 use super::{DialogueAction, spend};
 use crate::{
-    actor::{TalkTarget, TalkToNearest},
+    conversation::talkable::{TalkTarget, TalkToNearest},
     conversation::{AdvanceLine, CurrentChoices, CurrentLine, PlayerConversation, Suspended},
     frame::frame_time::frame_length,
     reading::{

@@ -16,6 +16,13 @@ pub enum Panel {
 /// Request: open a panel, or close it if it is open. It works outside conversations too.
 ///
 /// The plain box answers it. A custom UI may, by spawning an [`OpenPanel`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn show_backlog(mut commands: Commands) {
+///     commands.trigger(TogglePanel(Panel::Backlog));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct TogglePanel(pub Panel);
 
@@ -25,6 +32,13 @@ pub struct TogglePanel(pub Panel);
 pub struct OpenPanel(pub Panel);
 
 /// Request: move about in the [`OpenPanel`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn scroll_up(mut commands: Commands) {
+///     commands.trigger(Navigate::Up);
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Navigate {

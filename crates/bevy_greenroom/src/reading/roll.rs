@@ -53,10 +53,24 @@ impl CurrentRoll {
 }
 
 /// Request: go on from the player's [`CurrentRoll`]. While the dice tumble, it only stops them.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn on_continue_button(mut commands: Commands) {
+///     commands.trigger(AcceptRoll);
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct AcceptRoll;
 
 /// Request: spend a reroll on the player's [`CurrentRoll`]. It is ignored if none is left.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn on_reroll_button(mut commands: Commands) {
+///     commands.trigger(Reroll);
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct Reroll;
 

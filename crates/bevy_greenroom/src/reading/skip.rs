@@ -48,6 +48,13 @@ pub enum Skipping {
 }
 
 /// Request: start or stop [`Skipping`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn skip_what_was_read(mut commands: Commands) {
+///     commands.trigger(SkipLines::read());
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct SkipLines(Option<Skipping>);
 

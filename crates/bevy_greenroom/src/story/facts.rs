@@ -55,7 +55,6 @@ impl Facts {
     }
 
     /// The whole playthrough, for questions such as [`StoryState::why_unavailable`].
-    #[doc(hidden)]
     pub fn state(&self) -> &StoryState {
         &self.state
     }

@@ -2,8 +2,9 @@
 
 use super::{TestGame, transcript};
 use crate::{
-    actor::{Actor, PlayerActor, Talkable},
+    actor::{Actor, PlayerActor},
     audio::sound::SoundOutput,
+    conversation::talkable::Talkable,
     hold::StoryCamera,
     plugins::GreenroomPlugins,
     story::ActiveStory,

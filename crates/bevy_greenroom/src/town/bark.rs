@@ -59,6 +59,13 @@ impl Plugin for BarkPlugin {
 /// Request: have someone say the best line of a concept, which is a talk with a `bark` header.
 ///
 /// It is answered by one [`BarkStarted`] or one [`BarkRefused`], perhaps after a [`BarkQueued`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn hurt(In(guard): In<Entity>, mut commands: Commands) {
+///     commands.trigger(PlayBark::new("Hurt", guard).with("damage", 12));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct PlayBark(Request);
 

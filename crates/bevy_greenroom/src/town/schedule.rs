@@ -31,6 +31,9 @@ pub struct SchedulePlugin;
 impl Plugin for SchedulePlugin {
     fn build(&self, app: &mut App) {
         add_story_files::<files::ScheduleFiles>(app);
+        let reaction =
+            |world: &World, actor| world.get::<Scheduled>(actor)?.reaction().map(String::from);
+        app.insert_resource(crate::acting::approach::FirstReaction(reaction));
         app.add_plugins((
             area::plugin,
             clock::plugin,

@@ -2,8 +2,7 @@
 
 use super::look::Look;
 use crate::{
-    actor::TalkToNearest,
-    conversation::{CurrentChoices, PlayerConversation},
+    conversation::{CurrentChoices, PlayerConversation, talkable::TalkToNearest},
     frame::frame_time::frame_length,
     reading::{
         AcceptRoll, Navigate, Panel, PressTaken, ReadingSettings, Reroll, Selection, SkipLines,

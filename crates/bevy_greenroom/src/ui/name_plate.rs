@@ -4,7 +4,11 @@ use super::{
     icons,
     look::{Look, Weight},
 };
-use crate::{actor::Poses, conversation::SpokenLine, hold::StoryCamera};
+use crate::{
+    actor::bodies::{Bodies, Poses},
+    conversation::SpokenLine,
+    hold::StoryCamera,
+};
 use bevy::prelude::*;
 
 /// How far the plate stands above the panel, and the portrait's side, in text sizes.

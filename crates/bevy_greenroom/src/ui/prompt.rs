@@ -5,7 +5,10 @@ use super::{
     controls::Control,
     look::{Look, Weight},
 };
-use crate::actor::{Actor, Prompt, TalkButtonLabel, TalkTarget, Talkable};
+use crate::{
+    actor::Actor,
+    conversation::talkable::{Prompt, TalkButtonLabel, TalkTarget, Talkable},
+};
 use accesskit::{Live, Role};
 use bevy::prelude::*;
 

@@ -218,6 +218,13 @@ fn contrast(a: Color, b: Color) -> f32 {
 /// Request: make a `.theme.ron` asset the [`DialogueTheme`], now and whenever it is edited.
 ///
 /// A file with an error is logged, and leaves the theme as it was.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn restyle(mut commands: Commands) {
+///     commands.trigger(LoadTheme::new("night.theme.ron"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct LoadTheme {
     path: AssetPath<'static>,

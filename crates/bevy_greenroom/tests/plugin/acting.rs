@@ -133,6 +133,18 @@ fn the_look_is_added_to_what_animation_does() {
 }
 
 #[test]
+fn a_head_that_its_clip_turns_away_is_still_aimed_at_the_partner() {
+    let (mut game, head) = baker(Vec3::NEG_X, Manner::default());
+    let animate = move |mut all: Query<&mut Transform>| {
+        all.get_mut(head).unwrap().rotation = Quat::from_euler(EulerRot::YXZ, 0.8, -0.3, 0.0);
+    };
+    game.add_systems(PostUpdate, animate.in_set(bevy::app::AnimationSystems));
+    game.talk_to("Baker");
+    game.run_for(seconds(1.0));
+    assert!(degrees(facing(&game, head), Vec3::NEG_X) < 1.0);
+}
+
+#[test]
 fn nobody_looks_through_a_wall() {
     let (mut game, head) = baker(vec3(-1.0, 0.0, -1.0), Manner::default());
     assert!(degrees(facing(&game, head), Vec3::NEG_X) < 1.0);

@@ -173,3 +173,27 @@ fn despawning_the_hold_of_a_hand_back_gives_the_camera_back_at_once() {
     game.step();
     assert_eq!(game.camera(), home);
 }
+
+#[test]
+fn the_hand_back_goes_round_a_pillar_and_cuts_rather_than_pass_through_a_wall() {
+    for (size, has_way_round) in [(vec3(1.0, 9.0, 1.0), true), (vec3(60.0, 30.0, 0.3), false)] {
+        let mut unhindered = in_reverse_shot(TestGame::staged(CHAT));
+        unhindered.request(EndConversation::default());
+        unhindered.run_for(seconds(0.55));
+        let in_the_way = unhindered.camera().pose.translation();
+
+        let mut game = TestGame::staged(CHAT);
+        let home = game.camera();
+        spawn_block(&mut game, in_the_way, size);
+        let mut game = in_reverse_shot(game);
+        game.request(EndConversation::default());
+        let mut travelled = 0;
+        while game.camera() != home {
+            let offset = (game.camera().pose.translation() - in_the_way).abs();
+            assert!((offset - size / 2.0).max_element() > 0.1, "{offset}");
+            travelled += 1;
+            game.step();
+        }
+        assert_eq!(travelled > 2, has_way_round, "{travelled} frames");
+    }
+}

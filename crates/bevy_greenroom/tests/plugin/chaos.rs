@@ -2,7 +2,7 @@
 //!
 //! A step is one move and, more often than not, a frame. `cargo xtask chaos` makes long runs.
 
-mod dice;
+pub mod dice;
 mod effects;
 mod invariants;
 mod moves;

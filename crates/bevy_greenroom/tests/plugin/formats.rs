@@ -18,6 +18,8 @@ const STORY_FILES: [&str; 8] = [
     "bell.sequence.ron",
 ];
 
+const ACTORS_V2: &str = include_str!("../formats/v2/actors.scn.ron");
+
 pub fn sample(name: &str) -> String {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1");
     std::fs::read_to_string(format!("{folder}/{name}")).unwrap()
@@ -141,20 +143,22 @@ fn the_sequence_plays_every_cue() {
 
 #[test]
 fn the_scene_has_every_component_that_a_scene_can_hold() {
-    let scene = sample("square.scn.ron");
-    let mut game = crate::placement::with_scene(scene.clone());
+    let scenes = [sample("square.scn.ron"), ACTORS_V2.into()];
+    let [mut game, later] = scenes.clone().map(crate::placement::with_scene);
     let registry = game.world().resource::<AppTypeRegistry>().clone();
     for (registration, component) in registry.read().iter_with_data::<ReflectComponent>() {
         let path = registration.type_info().type_path();
         if path.starts_with("bevy_greenroom::") {
-            assert!(
-                scene.contains(&format!("\"{path}\"")),
-                "{path} has no sample"
-            );
-            let mut entities = game.world().iter_entities();
+            let written = scenes
+                .iter()
+                .position(|it| it.contains(&format!("\"{path}\"")));
+            let opened = [&game, &later][written.unwrap_or_else(|| panic!("{path} has no sample"))];
+            let mut entities = opened.world().iter_entities();
             assert!(entities.any(|it| component.contains(it)), "{path} was lost");
         }
     }
+    let smith = later.world().get::<Actor>(later.actor("Smith")).unwrap();
+    assert_eq!(*smith, Actor::new("Smith").facing(Forward::PosX));
     let keeper = game.world().entity(game.actor("Keeper"));
     let (actor, performer) = keeper.components::<(&Actor, &Performer)>();
     let written = Actor::new("Keeper")

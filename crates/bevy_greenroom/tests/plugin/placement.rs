@@ -58,7 +58,8 @@ fn moving_a_mark_or_a_camera_changes_the_picture() {
         opening(&mut game).pose.translation()
     }
     let usual = nudged::<Mark>(Vec3::ZERO);
-    assert!(nudged::<Mark>(Vec3::Z * 0.6).distance(usual) > 0.2);
+    let moved = nudged::<Mark>(Vec3::Z * 0.6);
+    assert!(moved.distance(usual) > 0.2, "{moved} {usual}");
     assert!(nudged::<RigCamera>(Vec3::X * 1.5).distance(usual) > 0.2);
 }
 

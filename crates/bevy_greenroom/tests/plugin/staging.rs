@@ -1,10 +1,11 @@
 //! Who is staged, and how it is cut.
 
-use crate::support::*;
+use crate::{cheats::allow, support::*};
 use bevy::{
     anti_alias::taa::TemporalAntiAliasing,
     post_process::dof::{DepthOfField, DepthOfFieldMode},
 };
+use bevy_greenroom::StageCheats;
 use bevy_greenroom::framing::{Beat, Outcome, ShotKind, Wish};
 
 fn why_not(game: &mut TestGame) -> NotStaged {
@@ -264,6 +265,7 @@ fn opening_and_screen() -> (Vec3, Vec3) {
 fn an_obstacle_outside_the_gameplay_view_is_avoided_and_explained() {
     let (usual, between) = opening_and_screen();
     let mut game = TestGame::staged(CHAT);
+    allow(&mut game, StageCheats::NONE);
     let camera = game.only::<StoryCamera>();
     let away = Transform::from_xyz(0.0, 3.0, 7.0).looking_to(Vec3::Z, Vec3::Y);
     game.world_mut().entity_mut(camera).insert(away);
@@ -303,6 +305,7 @@ fn see_through_and_hidden_things_block_nothing() {
 fn a_bystander_in_the_way_is_avoided() {
     let (usual, between) = opening_and_screen();
     let mut game = TestGame::staged(CHAT);
+    allow(&mut game, StageCheats::NONE);
     let place = Transform::from_translation(between.with_y(0.0));
     game.world_mut().spawn((Actor::new("Onlooker"), place));
     game.step();
@@ -360,4 +363,56 @@ fn someone_joining_makes_it_go_wide() {
     game.place("Smith", vec3(0.0, 0.0, -1.3));
     read_on(&mut game);
     assert_eq!(shot(&game).kind, ShotKind::GroupWide);
+}
+
+#[test]
+fn a_talk_that_just_misses_a_stage_says_so_once_with_its_size() {
+    let mut game = TestGame::staged(CHAT);
+    warnings();
+    for (x, count) in [(9.0, 0), (3.4, 1), (3.4, 0)] {
+        game.place("Player", vec3(x - 1.0, 0.0, 0.0));
+        game.place("Baker", vec3(x, 0.0, 0.0));
+        game.run_for(seconds(1.0));
+        game.talk_to("Baker");
+        game.request(EndConversation::default());
+        let said = warnings();
+        assert_eq!(said.len(), count, "{said:?}");
+        let is_helpful = |it: &String| it.contains("Baker is just") && it.contains("6.0 m wide");
+        assert!(said.iter().all(is_helpful), "{said:?}");
+    }
+}
+
+#[test]
+fn speakers_named_by_facts_are_staged_and_a_stale_name_is_not_cast() {
+    for (setting, at_start) in [("", 3), ("<<set $guest = \"Bram\">>", 2)] {
+        let guest = if setting.is_empty() { "Bram" } else { "Far" };
+        let mut game = TestGame::staged(&format!(
+            "<<declare $miller = \"Oda\">>\n<<declare $guest = \"{guest}\">>\n{setting}\n\
+             {{$miller}}: Good morning, and do mind the wheel.\n{{$guest}}: I always do, these days."
+        ));
+        for (name, x, z) in [("Oda", 0.75, 0.0), ("Bram", 0.5, -1.2), ("Far", 3.6, 0.0)] {
+            game.world_mut()
+                .spawn((Actor::new(name), Transform::from_xyz(x, 0.0, z)));
+        }
+        game.run_for(seconds(1.0));
+        game.request(StartConversation::new("Start"));
+        let talk = game.on_conversation::<Conversation>().unwrap();
+        assert_eq!(talk.participants().len(), at_start);
+        assert_in_frame(&mut game, "Oda");
+        read_on(&mut game);
+        assert!(staging(&game).shot().is_some());
+        assert_in_frame(&mut game, "Bram");
+    }
+}
+
+#[test]
+fn a_talk_is_staged_when_its_only_speaker_is_worked_out_on_the_way() {
+    let script = "<<declare $who = \"\">>\n<<set $who = \"Oda\">>\n{$who}: Good morning to you.";
+    let mut game = TestGame::staged(script);
+    game.world_mut()
+        .spawn((Actor::new("Oda"), Transform::from_xyz(0.75, 0.0, 0.0)));
+    game.run_for(seconds(1.0));
+    game.request(StartConversation::new("Start"));
+    assert!(staging(&game).shot().is_some(), "{}", staging(&game));
+    assert_in_frame(&mut game, "Oda");
 }

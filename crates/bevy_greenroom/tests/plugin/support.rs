@@ -1,11 +1,14 @@
 //! What several scenes share.
 
+mod warnings;
+
 pub use bevy::prelude::*;
 pub use bevy_greenroom::{
     prelude::*,
     testing::{CameraView, TestGame},
 };
 pub use std::time::Duration;
+pub use warnings::warnings;
 
 /// A talk with enough words in each line to be cut to.
 pub const CHAT: &str = "\

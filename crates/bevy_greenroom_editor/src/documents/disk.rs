@@ -1,8 +1,7 @@
 //! Reading and saving documents.
 
 use super::{Document, Documents};
-use greenroom_ron::{encode_like, write_whole};
-use greenroom_story::{Diagnostic, decode_source};
+use greenroom_story::{Diagnostic, decode_source, encode_like, write_whole};
 use std::{
     fs, io,
     path::{Component, Path, PathBuf},

@@ -5,13 +5,13 @@ use super::{
     run_through::RunThrough,
 };
 use crate::{
+    fields::vector,
     look,
     view::{View, camera::FlyCamera, game_aspect, gizmo::Turns},
 };
 use bevy::prelude::*;
 use bevy_greenroom::{ActiveStory, TextLocale};
 use egui::{Align2, Color32, FontId, Id};
-use greenroom_ron::vector;
 
 /// How many straight pieces a shot's path is drawn in.
 const PIECES: u8 = 24;

@@ -3,12 +3,13 @@
 use super::run_through::RunThrough;
 use crate::{
     documents::{self, Documents},
+    fields::{insert, set_field, vector},
     status::Status,
     view::camera::FlyCamera,
 };
 use bevy::prelude::*;
 use bevy_greenroom::ActiveStory;
-use greenroom_ron::{Edit, Node, append, apply, delete, insert, number, quote, set_field, vector};
+use greenroom_ron::{Edit, Node, append, apply, delete, number, quote};
 use greenroom_sequence::{Action, CameraKey, CueIndex, Sequence, Target};
 use greenroom_story::{Diagnostic, read_ron};
 

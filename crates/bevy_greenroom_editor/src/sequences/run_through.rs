@@ -2,7 +2,7 @@
 
 use crate::{
     overlay::Shown,
-    view::{place_of, world_pose},
+    view::{place_of, turned_to, world_pose},
 };
 use bevy::prelude::*;
 use bevy_greenroom::{ActiveStory, Actor, Forward, PlaySequence, PlayerActor, eye_position};
@@ -262,8 +262,7 @@ impl RunThrough {
     pub(super) fn show_walkers(&self, world: &mut World, time: f32) {
         for player in &self.cast {
             if let (feet, Some(facing)) = self.stance_at(player, time) {
-                let forward = world.get::<Actor>(player.entity).map(|actor| actor.forward);
-                let turned = forward.unwrap_or_default().towards(facing);
+                let turned = turned_to(world, player.entity, facing);
                 let pose = self.frame * Transform::from_translation(feet).with_rotation(turned);
                 world
                     .resource_mut::<Shown>()

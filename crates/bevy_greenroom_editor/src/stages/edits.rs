@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     documents::{self, Documents},
+    fields::vector,
     overlay::placing,
     status::Status,
     view::world_pose,
@@ -14,7 +15,7 @@ use crate::{
 use bevy::prelude::*;
 use bevy_greenroom::{FilledIn, Mark, RigCamera, Stage};
 use greenroom_framing as framing;
-use greenroom_ron::{number, quote, vector};
+use greenroom_ron::{number, quote};
 use greenroom_story::Diagnostic;
 
 type Done = Result<(), Diagnostic>;
@@ -162,12 +163,17 @@ impl Current {
     }
 
     /// Puts a part at `pose` in the world.
-    pub(super) fn place(&self, world: &mut World, part: Part, pose: Transform) -> Option<()> {
-        let entity = self.entity(part)?;
-        let changes = pose_changes(world.get(entity)?, &placing(world, entity, pose));
+    pub(super) fn place(&self, world: &mut World, part: Part, pose: Transform) {
+        let placed = self.entity(part).and_then(|it| Some((it, world.get(it)?)));
+        let Some((entity, before)) = placed else {
+            return debug!("{} is gone, so it is not moved", part.name());
+        };
+        let changes = pose_changes(before, &placing(world, entity, pose));
         let label = format!("{}: move", part.name());
         let change = |scene: &mut SceneText, id| scene.set_fields::<Transform>(id, &changes);
-        (!changes.is_empty() && self.edit(world, part, &label, change)).then_some(())
+        if !changes.is_empty() {
+            self.edit(world, part, &label, change);
+        }
     }
 
     /// Adds a mark upstage of the others, for a third speaker or more.

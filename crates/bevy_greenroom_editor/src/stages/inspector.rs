@@ -2,13 +2,16 @@
 
 use super::{Current, Part, edits::written_mark, live::Origin, scene_text::key};
 use crate::{
+    fields::vector,
     form, look,
     view::{camera::FlyCamera, place_of, world_pose},
 };
 use bevy::prelude::*;
 use bevy_greenroom::{CameraMode, FilledIn, Mark, MarkRole, RigCamera, Stage, StageStyle};
 use egui::{DragValue, Slider, TextEdit, Ui};
-use greenroom_ron::{number, quote, vector};
+use greenroom_ron::{number, quote};
+
+const GONE: &str = "The game has just removed this.";
 
 pub(super) fn show(ui: &mut Ui, world: &mut World, current: &Current, part: &mut Part) {
     ui.separator();
@@ -74,9 +77,11 @@ fn warn_of_marks_outside(ui: &mut Ui, world: &World, current: &Current) {
     }
 }
 
-fn stage(ui: &mut Ui, world: &mut World, current: &Current) -> Option<()> {
+fn stage(ui: &mut Ui, world: &mut World, current: &Current) {
     let part = Part::Stage;
-    let mut stage = world.get::<Stage>(current.stage)?.clone();
+    let Some(mut stage) = world.get::<Stage>(current.stage).cloned() else {
+        return look::hint(ui, GONE);
+    };
     let mut name = world
         .get::<Name>(current.stage)
         .map(Name::to_string)
@@ -126,17 +131,12 @@ fn stage(ui: &mut Ui, world: &mut World, current: &Current) -> Option<()> {
             current.remove(world, part);
         }
     });
-    Some(())
 }
 
-fn mark(
-    ui: &mut Ui,
-    world: &mut World,
-    current: &Current,
-    part: Part,
-    entity: Entity,
-) -> Option<()> {
-    let before = world.get::<Mark>(entity)?.clone();
+fn mark(ui: &mut Ui, world: &mut World, current: &Current, part: Part, entity: Entity) {
+    let Some(before) = world.get::<Mark>(entity).cloned() else {
+        return look::hint(ui, GONE);
+    };
     let kinds = [
         ("Whoever is nearest", Mark::Anyone),
         ("The player", Mark::Role(MarkRole::Player)),
@@ -179,23 +179,19 @@ fn mark(
     if current.preview.marks.len() > 2 && ui.button("Remove mark").clicked() {
         current.remove(world, part);
     }
-    Some(())
 }
 
-fn camera(
-    ui: &mut Ui,
-    world: &mut World,
-    current: &Current,
-    part: Part,
-    entity: Entity,
-) -> Option<()> {
-    let camera = *world.get::<RigCamera>(entity)?;
+fn camera(ui: &mut Ui, world: &mut World, current: &Current, part: Part, entity: Entity) {
+    let Some(&camera) = world.get::<RigCamera>(entity) else {
+        return look::hint(ui, GONE);
+    };
     let modes = [
         (CameraMode::Auto, "Auto: adapts to the heads"),
         (CameraMode::Aim, "Aim: is only turned"),
         (CameraMode::Locked, "Locked: exactly as placed"),
     ];
-    let own = modes.iter().find(|(mode, _)| *mode == camera.mode)?.1;
+    let own = modes.iter().find(|(mode, _)| *mode == camera.mode);
+    let own = own.map_or("Another mode", |(_, name)| name);
     if let Some(index) = form::pick(ui, "Mode", own, &modes.map(|(_, name)| name)) {
         current.set::<RigCamera>(world, part, "mode", format!("{:?}", modes[index].0));
     }
@@ -228,5 +224,4 @@ fn camera(
             current.remove(world, part);
         }
     });
-    Some(())
 }

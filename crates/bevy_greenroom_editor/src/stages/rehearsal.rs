@@ -9,7 +9,7 @@ use crate::{
     form, look,
     overlay::placing,
     status::Status,
-    view::{camera::FlyCamera, place_of},
+    view::{camera::FlyCamera, place_of, turned_to},
 };
 use bevy::prelude::*;
 use bevy_greenroom::prelude::*;
@@ -100,7 +100,7 @@ pub(super) fn offer(
 }
 
 /// The panel while it plays.
-pub(super) fn report(ui: &mut Ui, world: &mut World) -> Option<()> {
+pub(super) fn report(ui: &mut Ui, world: &mut World) {
     look::section(
         ui,
         &format!("Rehearsing {}", world.resource::<Rehearsal>().talk),
@@ -112,7 +112,9 @@ pub(super) fn report(ui: &mut Ui, world: &mut World) -> Option<()> {
     if ui.button("Stop rehearsing").clicked() {
         stop(world);
     }
-    let staging = first::<Rehearsed>(world).and_then(|it| world.get::<Staging>(it))?;
+    let Some(staging) = first::<Rehearsed>(world).and_then(|it| world.get::<Staging>(it)) else {
+        return look::hint(ui, "The talk has not begun.");
+    };
     if let Err(reason) = staging.stage() {
         ui.colored_label(look::RED, format!("In the plain box: {reason}."));
     }
@@ -129,7 +131,6 @@ pub(super) fn report(ui: &mut Ui, world: &mut World) -> Option<()> {
             .lines()
             .for_each(|reason| look::hint(ui, reason.trim()));
     }
-    Some(())
 }
 
 fn run(world: &mut World) {
@@ -198,8 +199,7 @@ fn begin(world: &mut World, rehearsal: &Rehearsal) -> Borrowed {
             None => (index, place_of(world, rehearsal.stage) * upstage(index)),
         };
         if let Some(player) = player.filter(|_| index == 0) {
-            let forward = world.get::<Actor>(player).map(|actor| actor.forward);
-            let pose = pose.with_rotation(forward.unwrap_or_default().towards(*pose.forward()));
+            let pose = pose.with_rotation(turned_to(world, player, *pose.forward()));
             borrowed.player = world.get(player).map(|&before| (player, before));
             let pose = placing(world, player, pose);
             world.entity_mut(player).insert(pose);

@@ -1,7 +1,8 @@
 //! Changes to the text of a `.scn.ron` file. Whatever is not changed keeps its bytes.
 
+use crate::fields::{set_field, vector};
 use bevy::prelude::*;
-use greenroom_ron::{Node, append, apply, delete, quote, set_field, vector};
+use greenroom_ron::{Node, append, apply, delete, quote};
 use greenroom_story::{Diagnostic, read_ron};
 use serde::de::IgnoredAny;
 

@@ -7,7 +7,7 @@ use crate::{
     view::{NotScenery, place_of, world_pose},
 };
 use bevy::prelude::*;
-use bevy_greenroom::{Actor, PlayerActor, SeeThrough, Stage, eye_position};
+use bevy_greenroom::{Actor, Measurements, PlayerActor, SeeThrough, Stage, eye_position};
 use egui::{Slider, SliderClamping, Ui};
 
 /// As many as a stage films.
@@ -29,10 +29,12 @@ impl Build {
         let measured = player.and_then(|(entity, actor)| {
             let pose = world_pose(world, entity);
             let height = eye_position(world, entity)?.y - pose.translation().y;
+            let found = world.get::<Measurements>(entity);
             Some(Self {
                 eye_heights: [height; MOST],
-                head_height: actor.head_height * pose.scale().y,
-                radius: actor.radius * pose.scale().x,
+                head_height: found.map_or(actor.head_height, Measurements::head_height)
+                    * pose.scale().y,
+                radius: found.map_or(actor.radius, Measurements::radius) * pose.scale().x,
             })
         });
         measured

@@ -402,3 +402,12 @@ fn a_scene_that_is_not_ron_is_refused_with_its_place_and_left_alone() {
 
     assert_eq!(desk.file(SCENE), broken);
 }
+
+#[test]
+fn the_people_near_a_stage_are_listed_with_what_was_measured() {
+    let mut desk = at_the_well();
+    desk.game().place("Player", Vec3::X * 40.0);
+    desk.click("People near it");
+    assert!(desk.shows("Baker: no model to measure"));
+    assert!(!desk.shows("Player: "));
+}

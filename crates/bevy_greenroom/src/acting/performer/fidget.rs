@@ -8,7 +8,7 @@ use crate::{
 };
 use bevy::{ecs::entity_disabling::Disabled, platform::collections::HashMap, prelude::*};
 use rand_pcg::{Pcg32, rand_core::Rng};
-use std::{cmp::Reverse, collections::BinaryHeap, time::Duration};
+use std::{cmp::Reverse, collections::BinaryHeap, hash::Hasher, time::Duration};
 
 /// Sets the fidgets' random stream apart from the story's.
 const FIDGET_STREAM: u64 = 0x0066_6964_6765_7473;
@@ -89,8 +89,9 @@ pub(super) fn fidget(
 
 impl FidgetQueue {
     fn dice_for(&mut self, name: &str, seed: u64) -> Dice {
-        let fold = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01B3);
-        let stream = name.bytes().fold(FIDGET_STREAM, fold);
+        let mut hasher = fnv::FnvHasher::with_key(FIDGET_STREAM);
+        hasher.write(name.as_bytes());
+        let stream = hasher.finish();
         let namesakes = self.namesakes.entry(name.to_owned()).or_default();
         *namesakes += 1;
         let twin = namesakes.wrapping_mul(0x9E37_79B9_7F4A_7C15);

@@ -2,7 +2,7 @@
 
 use super::{Perform, find_for};
 use crate::{
-    acting::PlayerApproached,
+    acting::approach::PlayerApproached,
     audio::voice::{Utterance, Voicing},
     conversation::{CurrentLine, LineChanged},
     reading::Reveal,

@@ -6,6 +6,14 @@ use bevy::prelude::*;
 ///
 /// The entity is despawned when the step ends or another takes its place, and despawning it sends
 /// the performer back to their stance. Below a [`Suspended`](crate::Suspended) entity it is paused.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn dance_until_the_talk_ends(In(call): In<CommandCall<Entity>>, mut commands: Commands) {
+///     let dance = Performance::new(call.args, "dance").repeating();
+///     commands.spawn((dance, ChildOf(call.conversation)));
+/// }
+/// ```
 #[derive(Component, Debug, Clone)]
 pub struct Performance {
     performer: Entity,
@@ -56,6 +64,13 @@ impl Performance {
 }
 
 /// Request: perform a step, with nothing waiting for it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn wave(In(smith): In<Entity>, mut commands: Commands) {
+///     commands.trigger(Perform::new(smith, "wave"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct Perform(pub(super) Performance);
 

@@ -34,6 +34,14 @@ pub(super) fn plugin(app: &mut App) {
 /// A [`Performer`]'s animations, by name.
 ///
 /// They are added to the `AnimationPlayer`'s graph, which is made if there is none.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_smith(mut commands: Commands, assets: Res<AssetServer>) {
+///     let clips = PerformerClips::from_gltf(assets.load("smith.glb"));
+///     commands.spawn((Performer::default(), clips));
+/// }
+/// ```
 #[derive(Component, Debug, Clone, Default)]
 #[component(immutable)]
 #[require(Performer)]

@@ -13,6 +13,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// What a [`Performer`](super::Performer) does between steps. The game inserts another as they walk, work or sit.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn start_work(In(smith): In<Entity>, mut commands: Commands) {
+///     commands.entity(smith).insert(Stance::busy("Hammer"));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

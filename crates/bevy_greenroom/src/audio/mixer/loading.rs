@@ -2,11 +2,11 @@
 
 use super::clip::{Audio, SoundClip};
 use crate::{
-    actor::{TalkTarget, Talkable},
     audio::{
         sound::{SoundOutput, SoundProgress, SoundSource, StorySound, Upcoming},
         voice::{VoiceFolder, VoiceSettings},
     },
+    conversation::talkable::{TalkTarget, Talkable},
     conversation::{ChoicesOffered, LineChanged, Playing},
     frame::frame_time::frame_length,
     story::ActiveStory,
@@ -251,9 +251,10 @@ pub(super) fn load_needed(
         let candidates = match source {
             SoundSource::File(path) => vec![path.clone()],
             SoundSource::Line(id) => {
-                let files = CLIP_EXTENSIONS.map(|kind| format!("{}.{kind}", clip_stem(id)));
+                let name = |kind| format!("{}.{kind}", clip_stem(id));
+                let files = Vec::from_iter(CLIP_EXTENSIONS.iter().map(name));
                 let folders = voice_folders(&active, folder.as_deref(), locale);
-                let paths = folders.flat_map(|at| files.each_ref().map(|file| within(&at, file)));
+                let paths = folders.flat_map(|at| files.iter().map(move |file| within(&at, file)));
                 paths.collect()
             }
             SoundSource::Blip => continue,

@@ -45,6 +45,13 @@ pub(crate) struct HasMix;
 pub(crate) struct HasMixer;
 
 /// Request: end a [`StorySound`] for a reason. Despawning it is [`SoundEnd::Stopped`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn own_audio_finished(In(sound): In<Entity>, mut commands: Commands) {
+///     commands.trigger(EndSound::new(sound, SoundEnd::Finished));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct EndSound {
     sound: Entity,

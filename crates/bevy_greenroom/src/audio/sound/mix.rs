@@ -2,7 +2,10 @@
 
 use super::{SoundProgress, SoundSettings, SoundSource, StorySound};
 use crate::{
-    actor::Poses, conversation::Suspensions, frame::frame_time::frame_length, hold::StoryCamera,
+    actor::bodies::{Bodies, Poses},
+    conversation::Suspensions,
+    frame::frame_time::frame_length,
+    hold::StoryCamera,
 };
 use bevy::{ecs::entity::Entities, prelude::*};
 
@@ -15,6 +18,13 @@ const DUCK_RELEASE: f32 = 0.8;
 const DUCK_HOLD: f32 = 0.5;
 
 /// Marks the entity that sounds are heard from. Without one, it is the [`StoryCamera`].
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn hear_from_the_player(In(player): In<Entity>, mut commands: Commands) {
+///     commands.entity(player).insert(SoundListener);
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, Default)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

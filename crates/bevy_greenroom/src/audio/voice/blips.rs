@@ -12,6 +12,13 @@ use bevy::prelude::*;
 const SHORTEST_GAP: f32 = 0.07;
 
 /// Gives an actor a blip that sounds as their unvoiced lines are typed.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_child(mut commands: Commands) {
+///     commands.spawn((Actor::new("Pip"), TextBlips::pitched(1.4)));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

@@ -24,6 +24,13 @@ pub(super) fn plugin(app: &mut App) {
 /// Makes an actor's [`Mouth`] drive the morph targets of the meshes at or below them.
 ///
 /// It adds to what the game and its animations have set, so a smile stays a smile.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn sync_lips(In(baker): In<Entity>, mut commands: Commands) {
+///     commands.entity(baker).insert(MouthMorphs::new("jawOpen"));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

@@ -19,6 +19,15 @@ const SPEAKING_PACE: f32 = 15.0;
 const FIRST_SYLLABLE: char = '\u{2E80}';
 
 /// Put this on an actor, and it follows what they say. Drive a jaw, a sprite or a lamp from it.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn glow(mut robots: Query<(&Mouth, &mut PointLight)>) {
+///     for (mouth, mut lamp) in &mut robots {
+///         lamp.intensity = 20_000.0 * mouth.openness();
+///     }
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

@@ -73,25 +73,25 @@ pub trait Argument: Sized + Send + 'static {
 /// All the arguments of a command or function: `()`, one [`Argument`], a tuple of up to six, or
 /// `Vec<Value>` for any number.
 pub trait Arguments: sealed::Arguments + Sized + Send + 'static {
-    #[doc(hidden)]
+    /// The type of each, if all are known and their number is fixed.
     fn types() -> Option<Vec<ValueType>>;
-    #[doc(hidden)]
+    /// Reads what the story gave, or says which argument is wrong.
     fn read(values: &[Value], context: &ArgumentContext) -> Result<Self, String>;
 }
 
 /// The input of a story function's system: none, or `In` of its [`Arguments`].
 pub trait FunctionInput: sealed::Input + SystemInput + 'static {
-    #[doc(hidden)]
+    /// As [`Arguments::types`].
     fn types() -> Option<Vec<ValueType>>;
-    #[doc(hidden)]
+    /// As [`Arguments::read`].
     fn read(values: &[Value], context: &ArgumentContext) -> Result<Self::Inner<'static>, String>;
 }
 
 /// What a story function returns: `bool`, `f32`, `f64`, `i32`, `u32` or `String`.
 pub trait FunctionOutput: 'static {
-    #[doc(hidden)]
+    /// What the story's expressions are checked against.
     const TYPE: ValueType;
-    #[doc(hidden)]
+    /// The value that the story gets.
     fn into_value(self) -> Value;
 }
 
@@ -286,7 +286,7 @@ macro_rules! output {
 }
 output!(bool => Bool, f32 => Number, f64 => Number, i32 => Number, u32 => Number, String => Text);
 
-/// Keeps these traits ours, so that a release can change their hidden items.
+/// Keeps these traits ours, so that a release can add to them.
 mod sealed {
     use super::{Argument, In, Value};
 

@@ -31,7 +31,6 @@ impl StoryFiles for Sequences {
 
 impl ActiveStory {
     /// The story's sequences.
-    #[doc(hidden)]
     pub fn sequences(&self) -> Option<&Sequences> {
         self.compiled()
     }

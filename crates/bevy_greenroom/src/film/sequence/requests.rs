@@ -15,6 +15,13 @@ pub(super) fn plugin(app: &mut App) {
 type Extra = Box<dyn FnOnce(&mut EntityCommands) + Send + Sync>;
 
 /// Request: play a sequence, with no conversation. While the story is loading, it waits.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn arrest(In(guard): In<Entity>, mut commands: Commands) {
+///     commands.trigger(PlaySequence::new("Arrest").with_role("Guard", guard));
+/// }
+/// ```
 #[derive(Event)]
 pub struct PlaySequence {
     cued: Cued,
@@ -60,6 +67,13 @@ macro_rules! requests {
         $(#[$doc])*
         ///
         /// The default is every sequence that is playing.
+        ///
+        /// ```
+        /// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+        /// # fn system(mut commands: Commands) {
+        #[doc = concat!("commands.trigger(", stringify!($name), "::default());")]
+        /// # }
+        /// ```
         #[derive(Event, Debug, Clone, Copy, Default)]
         pub struct $name(Option<Entity>);
 
@@ -86,6 +100,13 @@ requests! {
 }
 
 /// Request: turn the camera of a sequence whose policy is `LookAround`. It drifts back by itself.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn glance_right(time: Res<Time>, mut commands: Commands) {
+///     commands.trigger(LookAround::by(vec2(0.5 * time.delta_secs(), 0.0)));
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct LookAround(pub(super) Vec2);
 

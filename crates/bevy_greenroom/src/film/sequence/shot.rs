@@ -2,11 +2,8 @@
 
 use super::{Cued, LookAround, PlayingSequence, SequenceEnd, SequenceOrder, SequenceSettings};
 use crate::{
-    actor::Poses,
-    film::{
-        camera::{CameraShot, Overrule},
-        stage::OnStage,
-    },
+    actor::bodies::{Bodies, Poses},
+    film::{camera::CameraShot, stage::OnStage},
     frame::frame_time::frame_length,
     hold::{Hold, hold},
 };
@@ -65,7 +62,7 @@ pub(super) fn shoot(
     mut commands: Commands,
     order: Res<SequenceOrder>,
     mut sequences: Query<(&Cued, &PlayingSequence, Option<&mut Shot>)>,
-    mut holds: Query<(&mut CameraShot, &mut Overrule)>,
+    mut holds: Query<&mut CameraShot>,
     (poses, present): (Poses, Query<&Transform>),
     time: Res<Time<Real>>,
 ) {
@@ -75,8 +72,8 @@ pub(super) fn shoot(
         };
         if cued.end == Some(SequenceEnd::Skipped) {
             // Everyone has just been moved, and only a cut hides that.
-            if let Some(Ok((mut shot, mut overrule))) = shot.map(|it| holds.get_mut(it.hold)) {
-                (overrule.blend_out, shot.leave_by_cut) = (Duration::ZERO, true);
+            if let Some(Ok(mut shot)) = shot.map(|it| holds.get_mut(it.hold)) {
+                *shot = shot.clone().blending(Duration::ZERO, Duration::ZERO);
             }
             continue;
         }
@@ -108,21 +105,13 @@ pub(super) fn shoot(
         pose.rotation =
             Quat::from_rotation_y(-look.x) * pose.rotation * Quat::from_rotation_x(look.y);
         let anchor = playing.anchor.filter(|&it| present.contains(it));
-        let shot = CameraShot {
-            anchor: anchor.unwrap_or(scope),
-            pose,
-            vfov: view.vfov,
-            focus_distance: view.position.distance(view.look_at).max(0.1),
-            blur: 0.0,
-            cut: false,
-            leave_by_cut: blend_out.is_zero(),
-        };
-        let overrule = Overrule {
-            rank,
-            take: view.cue.into(),
-            blend_in: view.blend,
-            blend_out,
-        };
-        commands.entity(hold).try_insert((shot, overrule));
+        let mut shot = CameraShot::new(pose, view.vfov)
+            .relative_to(anchor.unwrap_or(scope))
+            .blending(view.blend, blend_out);
+        shot.focus_distance = view.position.distance(view.look_at).max(0.1);
+        if let Some(overrule) = &mut shot.overrule {
+            (overrule.rank, overrule.take) = (rank, view.cue.into());
+        }
+        commands.entity(hold).try_insert(shot);
     }
 }

@@ -1,12 +1,15 @@
 //! Walking to marks and turning, by intents.
 
+mod detour;
+
 use super::{PlayingSequence, SequenceSettings, casting::is_there};
 use crate::{
     acting::{movement::MoveIntent, sight},
-    actor::{Actor, Forward, PlayerActor, ancestors, eye_position, position, world_pose},
+    actor::{Actor, PlayerActor, ancestors, bodies::Bodies, eye_position, position, world_pose},
 };
 use bevy::{math::Affine3A, prelude::*};
-use greenroom_sequence::{Action, CueIndex, Sequence, Target, Way, way_past};
+use detour::{Way, way_past};
+use greenroom_sequence::{Action, CueIndex, Sequence, Target};
 use std::time::Duration;
 
 /// How near a mark counts as on it, and how near one that is only passed.
@@ -58,8 +61,7 @@ fn eyes_of(world: &World, scope: Entity, playing: &PlayingSequence, role: &str) 
 
 /// The way that an entity faces.
 pub(super) fn heading(world: &World, actor: Entity) -> Vec3 {
-    let forward = world.get::<Actor>(actor).map(|actor| actor.forward);
-    world_pose(world, actor).transform_vector3(*forward.unwrap_or_default().direction())
+    world_pose(world, actor).transform_vector3(*world.build(actor).forward)
 }
 
 /// Puts an entity somewhere at once. Only a skip and a loaded save do this, behind a cut.
@@ -68,14 +70,12 @@ pub(super) fn put(world: &mut World, actor: Entity, at: Vec3, facing: Option<Vec
     let to_local = parent.map_or(Affine3A::IDENTITY, |parent| {
         world_pose(world, parent).inverse()
     });
-    let forward = world
-        .get::<Actor>(actor)
-        .map_or(Forward::default(), |it| it.forward);
+    let build = world.build(actor);
     let facing = facing.and_then(|facing| facing.with_y(0.0).try_normalize());
     if let Some(mut transform) = world.get_mut::<Transform>(actor).filter(|_| at.is_finite()) {
         transform.translation = to_local.transform_point3(at);
         if let Some(facing) = facing {
-            transform.rotation = forward.towards(to_local.transform_vector3(facing));
+            transform.rotation = build.towards(to_local.transform_vector3(facing));
         }
     }
 }
@@ -84,11 +84,9 @@ pub(super) fn put(world: &mut World, actor: Entity, at: Vec3, facing: Option<Vec
 fn obstacle(world: &mut World, walker: Entity) -> Option<(Vec3, f32)> {
     let mut players = world.query_filtered::<Entity, With<PlayerActor>>();
     let player = players.iter(world).find(|&player| player != walker)?;
-    let radius = |entity| {
-        let actor = world.get::<Actor>(entity);
-        actor.map_or(0.0, |it| {
-            it.radius * world_pose(world, entity).x_axis.length()
-        })
+    let radius = |entity| match world.get::<Actor>(entity) {
+        Some(_) => world.build(entity).radius * world_pose(world, entity).x_axis.length(),
+        None => 0.0,
     };
     Some((
         position(world, player),

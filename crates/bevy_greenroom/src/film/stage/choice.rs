@@ -1,52 +1,107 @@
 //! Whether a conversation is staged, and where. It is decided once, before any hold is taken.
 
-use super::{NotStaged, Stage, StageLive, StageReserved, Staging, filming};
+use super::{
+    Stage, StageLive, StageReserved, cues, filming,
+    people::with_bodies,
+    report::{NotStaged, Staging},
+};
 use crate::{
     actor::{Actor, AtStation, PlayerActor, Roaming, nearby::Nearby, position, world_pose},
-    conversation::{ConversationStarted, Participant, Participants, PlayerConversation},
-    film::camera::story_camera,
+    conversation::{
+        ConversationStarted, LineChanged, Participant, Participants, PlayerConversation,
+    },
+    film::camera::{StoryCameras, level_frame},
 };
 use bevy::prelude::*;
 
 /// Metres a second, relative to the stage, from which someone counts as roaming.
 const ROAMING_SPEED: f32 = 0.25;
+/// A talk this near to a stage's volume was most likely meant to be on it.
+const NEAR_MISS: f32 = 1.5;
 
-pub(super) fn on_start(started: On<ConversationStarted>, mut commands: Commands) {
-    let (conversation, present) = (started.conversation, started.participants.clone());
-    commands.queue(move |world: &mut World| {
-        let choice = choose(world, conversation, &present);
-        if let Err(reason) = &choice {
-            debug!("the conversation {conversation} has the plain box: {reason}");
-        }
-        if let Ok(mut scope) = world.get_entity_mut(conversation) {
-            scope.insert(Staging::new(choice.clone().map(|(stage, _)| stage)));
-            if let Ok((stage, camera)) = choice {
-                filming::begin(world, conversation, stage, camera);
-            }
-        }
-    });
+pub(super) fn plugin(app: &mut App) {
+    app.add_observer(|started: On<ConversationStarted>, mut commands: Commands| {
+        let (conversation, present) = (started.conversation, started.participants.clone());
+        commands.queue(move |world: &mut World| stage(world, conversation, &present));
+    })
+    .add_observer(stage_first_speaker);
 }
 
-pub(super) fn with_bodies<'a>(
-    world: &'a World,
-    present: &'a Participants,
-) -> impl Iterator<Item = &'a Participant> + Clone {
-    let has_body = |participant: &&Participant| {
-        let actor = world.get::<Actor>(participant.entity);
-        actor.is_some_and(|actor| !actor.bodiless)
-    };
-    present.iter().filter(has_body)
+/// A speaker whose name is worked out as the talk goes may be the first one there is to film.
+fn stage_first_speaker(line: On<LineChanged>, mut commands: Commands, all: Query<&Staging>) {
+    let had_nobody = |staging: &Staging| staging.stage() == Err(&NotStaged::NobodyToFilm);
+    if all.get(line.conversation).is_ok_and(had_nobody) {
+        let line = line.event().clone();
+        commands.queue(move |world: &mut World| {
+            stage(world, line.conversation, &line.participants)?;
+            Ok::<_, BevyError>(world.run_system_cached_with(cues::cue_line, &line)?)
+        });
+    }
+}
+
+fn stage(world: &mut World, conversation: Entity, present: &Participants) -> Result {
+    let camera = world.run_system_cached(|cameras: StoryCameras| cameras.first())?;
+    match choose(world, conversation, present, camera) {
+        Ok((stage, camera)) => {
+            world.run_system_cached_with(filming::begin, (conversation, stage, camera))?
+        }
+        Err(reason) => {
+            debug!("the conversation {conversation} has the plain box: {reason}");
+            if matches!(reason, NotStaged::NoStage | NotStaged::Outside { .. }) {
+                warn_of_near_miss(world, present);
+            }
+            if let Ok(mut scope) = world.get_entity_mut(conversation) {
+                scope.insert(Staging::new(Err(reason)));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// On a stage that a talk has just missed, once that has been said.
+#[derive(Component)]
+struct Missed;
+
+fn warn_of_near_miss(world: &mut World, present: &Participants) {
+    let mut stages = world.query_filtered::<(Entity, &Stage), Without<Missed>>();
+    let is_player = |actor| world.get::<PlayerActor>(actor).is_some();
+    let missed = stages.iter(world).find_map(|(entity, stage)| {
+        let pose = world_pose(world, entity);
+        let is_within =
+            |who: &Participant, margin| stage.contains(&pose, position(world, who.entity), margin);
+        let is_settled =
+            |who: &Participant| is_player(who.entity) || !is_roaming(world, who.entity, entity);
+        let mut bodies = with_bodies(world, present);
+        let is_near = bodies
+            .clone()
+            .all(|who| is_within(who, NEAR_MISS) && is_settled(who));
+        let outsider = bodies.find(|who| is_near && !is_within(who, 0.0))?;
+        Some((
+            entity,
+            &outsider.name,
+            stage.size_at(&pose),
+            pose.translation,
+        ))
+    });
+    if let Some((stage, actor, Vec3 { x, y, z }, place)) = missed {
+        warn!(
+            "a talk has the plain box because {actor} is just outside the stage {stage} at \
+             {place:.1}, which is {x:.1} m wide, {y:.1} m high and {z:.1} m deep; move it, or \
+             enlarge it with `Stage::with_size`"
+        );
+        world.entity_mut(stage).insert(Missed);
+    }
 }
 
 fn choose(
     world: &mut World,
     conversation: Entity,
     present: &Participants,
+    camera: Option<Entity>,
 ) -> Result<(Entity, Entity), NotStaged> {
     if world.get::<PlayerConversation>(conversation).is_none() {
         return Err(NotStaged::InBackground);
     }
-    let camera = story_camera(world);
     let mut stages = world.query::<(Entity, &Stage)>();
     let world = &*world;
     let bodies = with_bodies(world, present);
@@ -107,7 +162,7 @@ fn is_roaming(world: &World, actor: Entity, stage: Entity) -> bool {
         let place = trail[sample]?.translation.into();
         Some(match stage_trail[sample].filter(|_| stage_is_known) {
             Some(stage) => {
-                let frame = crate::film::camera::level_frame(stage).compute_affine();
+                let frame = level_frame(stage).compute_affine();
                 frame.inverse().transform_point3(place)
             }
             None => place,

@@ -1,8 +1,11 @@
-//! Doubles: a copy of how an actor looks, on their mark, while the actor is hidden.
+//! Doubles: a copy of how an actor looks, somewhere else, while the actor is hidden.
 
-use super::set::actor_of;
 use crate::{
-    actor::{Actor, DoubleOf, descendants, world_pose},
+    acting::posture::Postures,
+    actor::{
+        DoubleOf, StoodInBy,
+        bodies::{Bodies, Poses},
+    },
     film::camera::level_frame,
     frame::overlay::{self, Overlay, Whole},
 };
@@ -11,7 +14,11 @@ use bevy::{
         primitives::Aabb,
         visibility::{NoFrustumCulling, RenderLayers},
     },
-    ecs::entity::{EntityCloner, EntityHashMap},
+    ecs::{
+        component::Mutable,
+        entity::{EntityCloner, EntityHashMap, EntityHashSet},
+        system::SystemParam,
+    },
     light::{NotShadowCaster, NotShadowReceiver},
     mesh::{MeshTag, morph::MeshMorphWeights, skinning::SkinnedMesh},
     prelude::*,
@@ -64,117 +71,147 @@ struct DoubleIn(Entity);
 #[relationship_target(relationship = DoubleIn, linked_spawn)]
 struct Doubles(Vec<Entity>);
 
-#[derive(Component, Clone, Copy)]
+/// Where a double is, in its stage's level frame.
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Standing {
-    stage: Entity,
-    /// In the stage's level frame.
-    feet: Vec3,
-    facing: Vec3,
+    pub(super) feet: Vec3,
+    pub(super) facing: Vec3,
 }
+
+#[derive(Component, Clone, Copy)]
+pub(super) struct StandingOn(Entity, Standing);
 
 /// Each entity of the actor's body with its copy, the roots first.
 #[derive(Component, Default)]
-struct Copies(Vec<(Entity, Entity)>);
+pub(super) struct Copies {
+    pairs: Vec<(Entity, Entity)>,
+    /// The cameras that the actor carries, which stay visible.
+    cameras: Vec<Entity>,
+}
 
-/// Leaves exactly the `wanted` doubles alive.
-pub(super) fn show(
-    world: &mut World,
-    conversation: Entity,
-    stage: Entity,
-    wanted: &[greenroom_framing::Double],
-) {
-    let alive = world.get::<Doubles>(conversation);
-    for double in alive.map(|doubles| doubles.0.clone()).unwrap_or_default() {
-        let actor = world.get(double).map(DoubleOf::actor);
-        if wanted.iter().all(|wanted| actor_of(wanted.person) != actor) {
-            world.despawn(double);
+#[derive(SystemParam)]
+pub(super) struct Doubling<'w, 's> {
+    commands: Commands<'w, 's>,
+    postures: Option<ResMut<'w, Postures>>,
+    alive: Query<
+        'w,
+        's,
+        (
+            Entity,
+            &'static DoubleOf,
+            &'static DoubleIn,
+            &'static StandingOn,
+        ),
+    >,
+    doubled: Query<'w, 's, &'static StoodInBy>,
+}
+
+impl Doubling<'_, '_> {
+    /// Leaves exactly the doubles of the `wanted` actors alive. Of two entries, the first counts.
+    pub(super) fn show(
+        &mut self,
+        conversation: Entity,
+        stage: Entity,
+        wanted: &[(Entity, Standing)],
+    ) {
+        let mut hurry = |actor| self.postures.iter_mut().for_each(|it| it.hurry(actor));
+        for (double, of, scope, was) in &self.alive {
+            match wanted.iter().find(|it| it.0 == of.actor()) {
+                _ if scope.0 != conversation => {}
+                Some(&(actor, standing)) => {
+                    if was.1.feet.distance(standing.feet) > 0.1 {
+                        hurry(actor);
+                    }
+                    self.commands
+                        .entity(double)
+                        .try_insert(StandingOn(stage, standing));
+                }
+                None => {
+                    debug!("the double of {} leaves", of.actor());
+                    hurry(of.actor());
+                    self.commands.entity(double).try_despawn();
+                }
+            }
         }
-    }
-    for wanted in wanted {
-        let Some(actor) = actor_of(wanted.person) else {
-            continue;
-        };
-        let standing = Standing {
-            stage,
-            feet: wanted.feet,
-            facing: wanted.facing,
-        };
-        match world.get(actor).map(crate::actor::StoodInBy::double) {
-            Some(double) => world.entity_mut(double).insert(standing),
-            None => &mut world.spawn((
-                Name::new("Double"),
-                (DoubleOf(actor), DoubleIn(conversation)),
-                (standing, Copies::default()),
-                (Transform::default(), Visibility::default()),
-            )),
-        };
+        for (index, &(actor, standing)) in wanted.iter().enumerate() {
+            if !self.doubled.contains(actor) && wanted[..index].iter().all(|it| it.0 != actor) {
+                debug!("a double stands in for {actor}");
+                hurry(actor);
+                self.commands.spawn((
+                    Name::new("Double"),
+                    (DoubleOf(actor), DoubleIn(conversation)),
+                    (StandingOn(stage, standing), Copies::default()),
+                    (Transform::default(), Visibility::default()),
+                ));
+            }
+        }
     }
 }
 
-/// Stands each double on its mark, where the stage is this frame.
-pub(super) fn place(world: &mut World, doubles: &mut QueryState<(Entity, &DoubleOf, &Standing)>) {
-    let poses = doubles.iter(world).filter_map(|(double, of, standing)| {
-        let forward = world.get::<Actor>(of.actor())?.forward;
-        let (scale, ..) = world_pose(world, of.actor()).to_scale_rotation_translation();
-        let on_mark = Transform {
-            translation: standing.feet,
-            rotation: forward.towards(standing.facing),
+/// Stands each double in its place, where the stage is this frame.
+pub(super) fn place(
+    doubles: Query<(Entity, &DoubleOf, &StandingOn)>,
+    mut transforms: ParamSet<(Poses, Query<&mut Transform>)>,
+) {
+    for (double, of, &StandingOn(stage, standing)) in &doubles {
+        let poses = transforms.p0();
+        let build = poses.build(of.actor());
+        let (scale, ..) = poses.world_pose(of.actor()).to_scale_rotation_translation();
+        let on_stage = Transform {
+            translation: standing.feet - Vec3::Y * build.floor * scale.y,
+            rotation: build.towards(standing.facing),
             scale,
         };
-        let frame = level_frame(world_pose(world, standing.stage));
-        Some((double, frame * on_mark))
-    });
-    for (double, pose) in poses.collect::<Vec<_>>() {
-        world.entity_mut(double).insert(pose);
+        let pose = level_frame(poses.world_pose(stage)) * on_stage;
+        if let Ok(mut transform) = transforms.p1().get_mut(double) {
+            *transform = pose;
+        }
     }
 }
 
-/// Gives each double its actor's pose and face, and hides the actor.
-pub(super) fn mirror(world: &mut World, doubles: &mut QueryState<(Entity, &DoubleOf)>) {
-    let doubles = doubles.iter(world).map(|(double, of)| (double, of.actor()));
-    for (double, actor) in doubles.collect::<Vec<_>>() {
-        let (body, cameras) = body_and_cameras(world, actor);
-        let mut copies = world
-            .entity_mut(double)
-            .take()
-            .unwrap_or(Copies(Vec::new()));
-        // The body changes when the model loads late or the actor picks something up.
-        if !copies.0.iter().map(|pair| pair.0).eq(body.iter().copied()) {
-            copies = copy_body(world, &body, double);
-        }
-        for &(original, copy) in &copies.0 {
-            if copy != double {
-                follow::<Transform>(world, original, copy);
-                follow::<Visibility>(world, original, copy);
+/// Copies an actor's body anew when it changes: the model loads late, or they pick something up.
+pub(super) fn copy_bodies(
+    mut commands: Commands,
+    mut doubles: Query<(Entity, &DoubleOf, &mut Copies)>,
+    cameras: Query<(), With<Camera>>,
+    poses: Poses,
+) {
+    for (double, of, mut copies) in &mut doubles {
+        let (mut body, mut known) = (vec![of.actor()], EntityHashSet::from([of.actor()]));
+        copies.cameras.clear();
+        for entity in poses.descendants(of.actor()) {
+            if !poses
+                .ancestors(entity)
+                .take(1)
+                .any(|parent| known.contains(&parent))
+            {
+                continue;
+            } else if cameras.contains(entity) {
+                copies.cameras.push(entity);
+            } else if poses.part::<Transform>(entity).is_some() {
+                body.push(entity);
+                known.insert(entity);
             }
-            follow::<MorphWeights>(world, original, copy);
-            if let Some(MeshMorphWeights::Value { .. }) = world.get(original) {
-                follow::<MeshMorphWeights>(world, original, copy);
-            }
         }
-        world.entity_mut(double).insert(copies);
-        hide(world, &body, &cameras);
+        if !copies
+            .pairs
+            .iter()
+            .map(|pair| pair.0)
+            .eq(body.iter().copied())
+        {
+            commands.queue(move |world: &mut World| copy_body(world, &body, double));
+        }
     }
 }
 
-/// An actor's entities, less the cameras among them and whatever those carry.
-fn body_and_cameras(world: &World, actor: Entity) -> (Vec<Entity>, Vec<Entity>) {
-    let (mut body, mut cameras) = (vec![actor], Vec::new());
-    for entity in descendants(world, actor) {
-        let parent = world.get(entity).map(ChildOf::parent);
-        if !parent.is_some_and(|parent| body.contains(&parent)) {
-            continue;
-        }
-        match world.get::<Camera>(entity) {
-            Some(_) => cameras.push(entity),
-            None if world.get::<Transform>(entity).is_some() => body.push(entity),
-            None => {}
-        }
+fn copy_body(world: &mut World, body: &[Entity], double: Entity) {
+    if body
+        .iter()
+        .chain([&double])
+        .any(|&it| world.get_entity(it).is_err())
+    {
+        return debug!("a body changed while it was being copied, so it is copied next frame");
     }
-    (body, cameras)
-}
-
-fn copy_body(world: &mut World, body: &[Entity], double: Entity) -> Copies {
     world.entity_mut(double).despawn_related::<Children>();
     // Every entity is mapped first, because a skin names joints anywhere in the body.
     let mut map = EntityHashMap::default();
@@ -199,29 +236,50 @@ fn copy_body(world: &mut World, body: &[Entity], double: Entity) -> Copies {
             world.entity_mut(map[&original]).insert(NoFrustumCulling);
         }
     }
-    Copies(body.iter().map(|&part| (part, map[&part])).collect())
-}
-
-fn follow<C>(world: &mut World, original: Entity, copy: Entity)
-where
-    C: Component<Mutability = bevy::ecs::component::Mutable> + Clone,
-{
-    if let Some(value) = world.get::<C>(original).cloned()
-        && let Some(mut mirrored) = world.get_mut::<C>(copy)
-    {
-        *mirrored = value;
+    if let Some(mut copies) = world.get_mut::<Copies>(double) {
+        copies.pairs = body.iter().map(|&part| (part, map[&part])).collect();
     }
 }
 
-fn hide(world: &mut World, body: &[Entity], cameras: &[Entity]) {
-    for (index, &part) in body.iter().enumerate() {
-        if index == 0 || world.get(part) == Some(&Visibility::Visible) {
-            Overlay::<Whole<Visibility>>::write(world, part, Visibility::Hidden);
+/// Gives each double its actor's pose and face, and hides the actor.
+pub(super) fn mirror(
+    doubles: Query<(Entity, &Copies)>,
+    (mut transforms, mut visibilities): (Query<&mut Transform>, Query<&mut Visibility>),
+    (mut morphs, mut mesh_morphs): (Query<&mut MorphWeights>, Query<&mut MeshMorphWeights>),
+    mut overlay: ResMut<Overlay<Whole<Visibility>>>,
+) {
+    for (double, copies) in &doubles {
+        for &(original, copy) in &copies.pairs {
+            if copy != double {
+                follow(&mut transforms, original, copy);
+                follow(&mut visibilities, original, copy);
+            }
+            follow(&mut morphs, original, copy);
+            if let Ok(MeshMorphWeights::Value { .. }) = mesh_morphs.get(original) {
+                follow(&mut mesh_morphs, original, copy);
+            }
+            if let Ok(mut visibility) = visibilities.get_mut(original)
+                && (copy == double || *visibility == Visibility::Visible)
+            {
+                overlay.set(original, &mut visibility, Visibility::Hidden);
+            }
+        }
+        for &camera in &copies.cameras {
+            if let Ok(mut visibility) = visibilities.get_mut(camera)
+                && *visibility == Visibility::Inherited
+            {
+                overlay.set(camera, &mut visibility, Visibility::Visible);
+            }
         }
     }
-    for &camera in cameras {
-        if world.get(camera) == Some(&Visibility::Inherited) {
-            Overlay::<Whole<Visibility>>::write(world, camera, Visibility::Visible);
-        }
+}
+
+fn follow<C: Component<Mutability = Mutable> + Clone>(
+    all: &mut Query<&mut C>,
+    original: Entity,
+    copy: Entity,
+) {
+    if let Ok([original, mut copy]) = all.get_many_mut([original, copy]) {
+        *copy = original.clone();
     }
 }

@@ -1,6 +1,12 @@
 //! Drawing stages for designers.
 
 use super::{CameraMode, Mark, RigCamera, Stage, StageLive};
+use crate::actor::{
+    Actor,
+    bodies::{Bodies, Poses},
+    measurements::Measurements,
+    nearby::Nearby,
+};
 use bevy::{color::palettes::tailwind, gizmos::GizmoPlugin, prelude::*};
 use std::f32::consts::FRAC_PI_2;
 
@@ -8,7 +14,8 @@ use std::f32::consts::FRAC_PI_2;
 const FRUSTUM_DEPTH: f32 = 0.6;
 const ASPECT: f32 = 16.0 / 9.0;
 
-/// The gizmos that show stages' volumes, marks and camera frusta. They are off at first.
+/// The gizmos that show stages' volumes, marks and camera frusta, and the eyes, head, width and
+/// facing of each actor near the player. They are off at first.
 ///
 /// ```
 /// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
@@ -32,7 +39,10 @@ pub(super) fn plugin(app: &mut App) {
     let enabled = |store: Res<GizmoConfigStore>| store.config::<StageGizmos>().0.enabled;
     app.insert_gizmo_config(StageGizmos, config).add_systems(
         PostUpdate,
-        draw.run_if(enabled).after(TransformSystems::Propagate),
+        (draw, draw_actors)
+            .chain()
+            .run_if(enabled)
+            .after(TransformSystems::Propagate),
     );
 }
 
@@ -71,5 +81,41 @@ fn draw(
             gizmos.line(pose.translation(), corner, colour);
             gizmos.line(corner, corners[(index + 1) % corners.len()], colour);
         }
+    }
+}
+
+fn draw_actors(mut gizmos: Gizmos<StageGizmos>, nearby: Res<Nearby<Actor>>, poses: Poses) {
+    for actor in nearby
+        .iter()
+        .filter(|&it| poses.part::<Actor>(it).is_some_and(|it| !it.bodiless))
+    {
+        let Some(eyes) = poses.eye_position(actor) else {
+            continue;
+        };
+        let (pose, build) = (
+            poses.world_pose(poses.drawn_body(actor)),
+            poses.build(actor),
+        );
+        let (scale, found) = (pose.y_axis.length(), poses.part::<Measurements>(actor));
+        let colour = match found {
+            Some(found) if found.doubts.is_empty() => tailwind::LIME_300,
+            Some(_) => tailwind::ORANGE_400,
+            None => tailwind::SLATE_300,
+        };
+        let head = found.and_then(|it| Some((it, pose * poses.carried(&it.head, actor)?)));
+        let centre = head.map_or(eyes, |(it, head)| head.transform_point3(it.head_centre));
+        let gaze = head
+            .map_or(pose, |it| it.1)
+            .transform_vector3(*build.forward)
+            .normalize_or_zero();
+        let size = build.head_height * scale;
+        gizmos.sphere(centre, size / 2.0, colour);
+        gizmos.arrow(eyes, eyes + gaze * size.max(0.3), colour);
+        let feet = pose.transform_point3(Vec3::Y * build.floor) + Vec3::Y * 0.03;
+        gizmos.circle(
+            Isometry3d::new(feet, Quat::from_rotation_x(FRAC_PI_2)),
+            build.radius * scale,
+            colour,
+        );
     }
 }

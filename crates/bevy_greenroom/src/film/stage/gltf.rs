@@ -3,7 +3,8 @@
 use super::{CameraMode, CameraSlot, Mark, MarkRole, RigCamera, Stage, StageStyle};
 use crate::{
     acting::sight::SeeThrough,
-    actor::{Actor, Eyes, Forward, PlayerActor, Talkable, ancestors},
+    actor::{Actor, Eyes, Forward, Given, PlayerActor, ancestors},
+    conversation::talkable::Talkable,
 };
 use bevy::{gltf::GltfExtras, prelude::*};
 use serde_json::{Map, Value};
@@ -20,22 +21,32 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub(super) struct Unread(Vec<Entity>);
 
-pub(super) fn read_properties(world: &mut World) {
-    for entity in std::mem::take(&mut world.resource_mut::<Unread>().0) {
-        let extras = world.get::<GltfExtras>(entity);
-        let extras = extras.filter(|extras| extras.value.contains(PREFIX));
+pub(super) fn read_properties(
+    mut commands: Commands,
+    mut unread: ResMut<Unread>,
+    all: Query<&GltfExtras>,
+) {
+    for entity in unread.0.drain(..) {
+        let extras = all
+            .get(entity)
+            .ok()
+            .filter(|extras| extras.value.contains(PREFIX));
         let Some(Ok(mut all)) = extras.map(|e| serde_json::from_str::<Map<_, _>>(&e.value)) else {
             continue;
         };
         all.retain(|key, _| key.starts_with(PREFIX));
-        let mut properties = Properties {
-            all,
-            problems: Vec::new(),
-        };
-        properties.apply(&mut world.entity_mut(entity));
-        for problem in properties.problems {
-            warn!("{}: {problem}", locate(world, entity));
-        }
+        commands
+            .entity(entity)
+            .queue_silenced(move |mut node: EntityWorldMut| {
+                let mut properties = Properties {
+                    all,
+                    problems: Vec::new(),
+                };
+                properties.apply(&mut node);
+                for problem in properties.problems {
+                    warn!("{}: {problem}", locate(node.world(), entity));
+                }
+            });
     }
 }
 
@@ -137,12 +148,25 @@ impl Properties {
         let mut actor = Actor::new(self.text("_name").or(own_name).unwrap_or_default());
         let bone = self.text("_eye_bone").map(Eyes::Bone);
         let height = self.number("_eye_height").map(Eyes::Height);
-        actor.eyes = bone.or(height).unwrap_or_default();
+        let eyes = bone.or(height);
+        let (head_height, radius) = (self.number("_head_height"), self.number("_radius"));
+        actor = actor.giving(Given {
+            eyes: eyes.is_some(),
+            head_height: head_height.is_some(),
+            radius: radius.is_some(),
+            forward: false,
+        });
+        actor.eyes = eyes.unwrap_or_default();
         actor.head_bone = self.text("_head_bone");
-        actor.head_height = self.number("_head_height").unwrap_or(actor.head_height);
-        actor.radius = self.number("_radius").unwrap_or(actor.radius);
-        let directions = [("+z", Forward::PosZ), ("-z", Forward::NegZ)];
-        actor.forward = self.word("_forward", &directions).unwrap_or(Forward::PosZ);
+        actor.head_height = head_height.unwrap_or(actor.head_height);
+        actor.radius = radius.unwrap_or(actor.radius);
+        let directions = [
+            ("+z", Forward::PosZ),
+            ("-z", Forward::NegZ),
+            ("+x", Forward::PosX),
+            ("-x", Forward::NegX),
+        ];
+        actor = actor.facing(self.word("_forward", &directions).unwrap_or(Forward::PosZ));
         if let Some(talk) = self.text("_talk") {
             node.insert(Talkable::new(talk));
         }

@@ -1,6 +1,6 @@
 //! The director's account of itself.
 
-use super::CameraSlot;
+use super::rig::CameraSlot;
 use bevy::prelude::*;
 use greenroom_framing::{Explanation, PersonId, ShotKind};
 use greenroom_story::SpeakerName;
@@ -47,17 +47,17 @@ impl Staging {
         self.decisions.iter()
     }
 
-    pub(super) fn record(
+    pub(super) fn record<'a>(
         &mut self,
         decision: Explanation,
-        present: &crate::conversation::Participants,
+        names: impl Iterator<Item = (PersonId, &'a str)>,
     ) {
-        for participant in present.iter() {
-            let id = super::set::person_id(participant.entity);
+        for (id, name) in names {
             if self.names.iter().all(|(known, _)| *known != id) {
-                self.names.push((id, participant.name.clone()));
+                self.names.push((id, name.into()));
             }
         }
+        debug!("{}", decision.describe(&|id| self.name(id)));
         if self.decisions.len() == MOST_DECISIONS {
             self.decisions.pop_front();
         }
@@ -99,7 +99,7 @@ pub struct StagedShot {
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum NotStaged {
-    /// [`StagingSettings::enabled`](super::StagingSettings::enabled) is off.
+    /// [`StagingSettings::enabled`](crate::StagingSettings::enabled) is off.
     #[error("staging is switched off")]
     SwitchedOff,
     /// Only the player's conversation is staged.

@@ -1,7 +1,7 @@
 //! A stage's marks and cameras.
 
 use super::Stage;
-use crate::actor::{ancestors, descendants, relative_pose};
+use crate::actor::bodies::Bodies;
 use bevy::prelude::*;
 use greenroom_framing as framing;
 
@@ -19,6 +19,14 @@ pub(super) fn plugin(app: &mut App) {
 /// Where a speaker should stand, facing the entity's forward (−Z). It is a descendant of a [`Stage`].
 ///
 /// Nobody is moved to a mark. Marks seed the cameras, and a double stands on one.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_counter(mut commands: Commands) {
+///     let behind = Transform::from_xyz(0.0, 0.0, -1.0).looking_to(Vec3::Z, Vec3::Y);
+///     commands.spawn((Stage::default(), children![(Mark::Actor("Baker".into()), behind)]));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -52,6 +60,15 @@ pub enum MarkRole {
 }
 
 /// One of a [`Stage`]'s three cameras: a pose and a lens, not a Bevy `Camera`.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_hall(mut commands: Commands) {
+///     let master = RigCamera::new(CameraSlot::Master).with_mode(CameraMode::Aim);
+///     let gallery = Transform::from_xyz(0.0, 2.4, 4.0);
+///     commands.spawn((Stage::default(), children![(master, gallery)]));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Copy, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -158,33 +175,45 @@ pub(super) struct Unchecked(Vec<Entity>);
 pub struct FilledIn;
 
 fn stage_of(world: &World, part: Entity) -> Option<Entity> {
-    let mut family = std::iter::once(part).chain(ancestors(world, part));
+    let mut family = std::iter::once(part).chain(world.ancestors(part));
     family.find(|&entity| world.get::<Stage>(entity).is_some())
 }
 
-/// The descendants with `C` that belong to this stage rather than to one nested in it.
-pub(super) fn parts<C: Component>(
-    world: &World,
+/// The descendants that belong to this stage rather than to one nested in it.
+pub(super) fn parts(
+    bodies: &impl Bodies,
     stage: Entity,
-) -> impl Iterator<Item = (Entity, &C)> {
-    let all = descendants(world, stage).into_iter();
-    all.filter_map(move |entity| Some((entity, world.get::<C>(entity)?)))
-        .filter(move |&(entity, _)| stage_of(world, entity) == Some(stage))
+    is_stage: impl Fn(Entity) -> bool,
+) -> Vec<Entity> {
+    let mut all = bodies.descendants(stage);
+    all.retain(|&part| {
+        let mut family = std::iter::once(part).chain(bodies.ancestors(part));
+        family.find(|&it| is_stage(it)) == Some(stage)
+    });
+    all
+}
+
+fn parts_with<C: Component>(world: &World, stage: Entity) -> impl Iterator<Item = (Entity, &C)> {
+    let all = parts(world, stage, |it| world.get::<Stage>(it).is_some());
+    all.into_iter()
+        .filter_map(|part| Some((part, world.get::<C>(part)?)))
 }
 
 /// Adds what a new stage lacks. By now a scene has all its entities in, so nothing is duplicated.
-pub(super) fn fill_in(world: &mut World) {
-    for entity in std::mem::take(&mut world.resource_mut::<Unchecked>().0) {
-        if let Some(stage) = stage_of(world, entity) {
-            let marks = fill_in_marks(world, stage);
-            fill_in_cameras(world, stage, marks);
-        }
+pub(super) fn fill_in(mut commands: Commands, mut unchecked: ResMut<Unchecked>) {
+    for entity in unchecked.0.drain(..) {
+        commands.queue(move |world: &mut World| {
+            if let Some(stage) = stage_of(world, entity) {
+                let marks = fill_in_marks(world, stage);
+                fill_in_cameras(world, stage, marks);
+            }
+        });
     }
 }
 
 fn fill_in_marks(world: &mut World, stage: Entity) -> [Vec3; 2] {
-    let marks = parts::<Mark>(world, stage).take(2);
-    let marks = marks.map(|(mark, _)| relative_pose(world, mark, Some(stage)));
+    let marks = parts_with::<Mark>(world, stage).take(2);
+    let marks = marks.map(|(mark, _)| world.relative_pose(mark, Some(stage)));
     let marks: Vec<_> = marks.collect();
     let usual = framing::Mark::default_pair().map(|mark| mark.position);
     let places = match marks[..] {
@@ -208,7 +237,8 @@ fn fill_in_marks(world: &mut World, stage: Entity) -> [Vec3; 2] {
 fn fill_in_cameras(world: &mut World, stage: Entity, marks: [Vec3; 2]) {
     let rig = framing::Rig::for_marks(marks[0], marks[1]);
     for slot in CameraSlot::ALL {
-        let cameras = parts::<RigCamera>(world, stage).filter(|(_, camera)| camera.slot == slot);
+        let cameras =
+            parts_with::<RigCamera>(world, stage).filter(|(_, camera)| camera.slot == slot);
         let (stand_ins, authored): (Vec<_>, Vec<_>) = cameras
             .map(|(entity, _)| entity)
             .partition(|&entity| world.get::<FilledIn>(entity).is_some());

@@ -16,6 +16,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Makes an [`Actor`](crate::Actor) bark each time the player comes within range.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_guard(mut commands: Commands) {
+///     commands.spawn((Actor::new("Guard"), Greets::new("Greeting").with_range(4.0)));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

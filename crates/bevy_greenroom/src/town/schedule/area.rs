@@ -10,6 +10,13 @@ pub(super) fn plugin(app: &mut App) {
 /// An area is loaded for as long as an entity has this component. Put it on the scene's root.
 ///
 /// The area's waypoints are relative to this entity, so a scene may stand anywhere in the world.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn enter_inn(mut commands: Commands, assets: Res<AssetServer>) {
+///     commands.spawn((Area::new("inn"), WorldAssetRoot(assets.load("inn.glb#Scene0"))));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]

@@ -35,7 +35,6 @@ impl StoryFiles for ScheduleFiles {
 
 impl ActiveStory {
     /// The asset paths of the story's schedule files, in its own asset source.
-    #[doc(hidden)]
     pub fn schedule_paths(&self) -> &[String] {
         (self.compiled::<ScheduleFiles>()).map_or(&[], |files| &files.paths)
     }

@@ -1,6 +1,9 @@
 //! What is kept current on the entity of someone with a schedule.
 
-use crate::actor::{AtStation, Roaming, Talkable};
+use crate::{
+    actor::{AtStation, Roaming},
+    conversation::talkable::Talkable,
+};
 use bevy::prelude::*;
 use greenroom_schedule::{ActivityName, AreaName, Offer, Place, WaypointName};
 use greenroom_story::SpeakerName;

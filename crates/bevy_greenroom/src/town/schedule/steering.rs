@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     acting::movement::{MoveIntent, OwnMover, ReportArrival},
-    actor::{Actor, ancestors, world_pose},
+    actor::{Actor, ancestors, bodies::Bodies, world_pose},
     hold::ActorHeld,
 };
 use bevy::{ecs::entity_disabling::Disabled, math::Affine3A, prelude::*};
@@ -116,17 +116,18 @@ pub(super) fn refresh(world: &mut World, entity: Entity, actor: &SpeakerName, pu
     let parent = ancestors(world, entity).next();
     let parent = parent.map_or(Affine3A::IDENTITY, |parent| world_pose(world, parent));
 
+    let build = world.build(entity);
     let Ok(mut body) = world.get_entity_mut(entity) else {
         return debug!("`{actor}` is not steered: the game has despawned them");
     };
     if let Some(position) = intent.exactly.filter(|_| put_there) {
-        let Ok((own, mut transform)) = body.get_components_mut::<(&Actor, &mut Transform)>() else {
+        let Ok((_, mut transform)) = body.get_components_mut::<(&Actor, &mut Transform)>() else {
             return warn!("`{actor}` cannot be placed: keep `Actor` and `Transform` on {entity}");
         };
         let to_local = parent.inverse();
         transform.translation = to_local.transform_point3(position);
         if let Some(facing) = intent.facing {
-            transform.rotation = own.forward.towards(to_local.transform_vector3(*facing));
+            transform.rotation = build.towards(to_local.transform_vector3(*facing));
         }
         let pose = GlobalTransform::from(parent * transform.compute_affine());
         body.insert(pose);

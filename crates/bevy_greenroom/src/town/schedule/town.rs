@@ -4,7 +4,7 @@ use super::{
     Scheduled, WorldClock, area::Areas, cast, files::ScheduleFiles, simulation::Simulation,
 };
 use crate::{
-    actor::Poses,
+    actor::bodies::{Bodies as _, Poses},
     conversation::{InterruptionCause, interruption::call_away},
     hold::ActorHeld,
     save::SaveAppExt,

@@ -2,7 +2,7 @@
 
 use super::Area;
 use crate::{
-    actor::{ancestors, relative_pose, yaw},
+    actor::{ancestors, bodies::Bodies, yaw},
     story::announce,
 };
 use bevy::prelude::*;
@@ -27,6 +27,14 @@ pub(super) fn plugin(app: &mut App) {
 
 /// A waypoint placed in a scene, somewhere under an [`Area`]. [`SaveWaypoints`] writes it to a
 /// schedule file, which is all that the game reads.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn mark_well(In(area): In<Entity>, mut commands: Commands) {
+///     let well = WaypointMarker::new("well").linked_to("square");
+///     commands.spawn((well, Transform::from_xyz(3.0, 0.0, 1.0), ChildOf(area)));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -75,6 +83,13 @@ impl WaypointMarker {
 ///
 /// The file is replaced whole or not at all, and is made if it is missing. Its other waypoints,
 /// its comments and its layout are kept. [`WaypointsSaved`] says how it went.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn export(mut commands: Commands) {
+///     commands.trigger(SaveWaypoints::to("assets/story/places.schedule.ron"));
+/// }
+/// ```
 #[derive(Event, Debug, Clone)]
 pub struct SaveWaypoints {
     path: PathBuf,
@@ -117,7 +132,7 @@ fn waypoint(
         Diagnostic::error("bad-waypoint", format!("`{}` is in no area", marker.name))
             .with_remedy("put its entity under one that has an `Area`")
     })?;
-    let pose = relative_pose(world, entity, Some(root));
+    let pose = world.relative_pose(entity, Some(root));
 
     let mut waypoint = Waypoint::new(&*marker.name, &*area.name, pose.translation.into());
     waypoint.links = marker

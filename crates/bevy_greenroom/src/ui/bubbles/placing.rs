@@ -2,7 +2,10 @@
 
 use super::SpeechBubble;
 use crate::{
-    actor::{Actor, PlayerActor, Poses},
+    actor::{
+        Actor, PlayerActor,
+        bodies::{Bodies, Poses},
+    },
     conversation::{Background, ConversationSettings, PlayerConversation},
     frame::screen::ReservedRegion,
     hold::{Held, StoryCamera},
@@ -99,8 +102,9 @@ impl Speakers<'_, '_> {
     }
 
     fn above_head(&self, entity: Entity) -> Option<Vec3> {
-        let actor = self.actors.get(entity).ok().filter(|it| !it.bodiless)?;
-        let head = (self.poses.world_pose(entity)).transform_vector3(Vec3::Y * actor.head_height);
+        self.actors.get(entity).ok().filter(|it| !it.bodiless)?;
+        let head_height = self.poses.build(entity).head_height;
+        let head = (self.poses.world_pose(entity)).transform_vector3(Vec3::Y * head_height);
         Some(self.poses.eye_position(entity)? + head)
     }
 }

@@ -23,6 +23,12 @@ impl Dice {
         among.get(self.below(among.len().max(1))).cloned()
     }
 
+    /// A point up to `reach` from the origin along each axis.
+    pub fn point(&mut self, reach: f32) -> Vec3 {
+        let shares = [(); 3].map(|()| self.0.next_u32() as f32 / u32::MAX as f32);
+        (Vec3::from(shares) * 2.0 - 1.0) * reach
+    }
+
     /// A point on the ground, up to `reach` from the origin along each axis.
     pub fn offset(&mut self, reach: f32) -> Vec3 {
         let mut along = || (self.below(201) as f32 / 100.0 - 1.0) * reach;

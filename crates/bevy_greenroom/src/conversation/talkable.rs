@@ -5,7 +5,7 @@ use crate::{
         Actor, PlayerActor,
         nearby::{self, Nearby, Tracked, Tracking},
     },
-    conversation::StartConversation,
+    conversation::requests::StartConversation,
     frame::sets::GreenroomSystems,
     hold::Held,
 };
@@ -24,6 +24,13 @@ pub(super) fn plugin(app: &mut App) {
 }
 
 /// Something that the player can walk up to and talk to: an [`Actor`], or a sign on a wall.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn spawn_sign(mut commands: Commands) {
+///     commands.spawn((Talkable::new("Signpost").with_range(1.5), Transform::default()));
+/// }
+/// ```
 #[derive(Component, Reflect, Debug, Clone, PartialEq)]
 #[reflect(Component, Default)]
 #[type_path = "bevy_greenroom"]
@@ -106,6 +113,15 @@ impl TalkTarget {
 pub struct TalkButtonLabel(pub String);
 
 /// Request: what the talk button does. Starts the talk of the [`TalkTarget`], if there is one.
+///
+/// ```
+/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// fn talk_on_t(keys: Res<ButtonInput<KeyCode>>, mut commands: Commands) {
+///     if keys.just_pressed(KeyCode::KeyT) {
+///         commands.trigger(TalkToNearest);
+///     }
+/// }
+/// ```
 #[derive(Event, Debug, Clone, Copy)]
 pub struct TalkToNearest;
 
