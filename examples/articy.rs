@@ -15,16 +15,16 @@ use bevy_greenroom::{
 use clap::Parser;
 use std::{error::Error, f32::consts::PI, path::PathBuf, sync::Arc};
 
-/// Models and their radii, the player's first. Any further speakers are only voices.
-const STAND_INS: [(&str, f32); 8] = [
-    ("player", 0.22),
-    ("innkeeper", 0.29),
-    ("baker", 0.31),
-    ("lamplighter", 0.22),
-    ("elder", 0.2),
-    ("pedlar", 0.2),
-    ("smith", 0.42),
-    ("child", 0.15),
+/// Models, the player's first. Any further speakers are only voices.
+const STAND_INS: [&str; 8] = [
+    "player",
+    "innkeeper",
+    "baker",
+    "lamplighter",
+    "elder",
+    "pedlar",
+    "smith",
+    "child",
 ];
 
 /// Plays an articy:draft export. Export it again, and the conversation follows.
@@ -169,7 +169,7 @@ fn set_scene(mut commands: Commands, assets: Res<AssetServer>, playbill: Res<Pla
     // The player and the first speaker face each other, and the rest make a half circle behind.
     let count = playbill.cast.len().min(STAND_INS.len());
     let reach = 0.45 + 0.15 * count as f32;
-    for (index, (speaker, (model, radius))) in playbill.cast.iter().zip(STAND_INS).enumerate() {
+    for (index, (speaker, model)) in playbill.cast.iter().zip(STAND_INS).enumerate() {
         let angle = match index {
             0 => PI,
             _ => PI * (index - 1) as f32 / (count - 1) as f32,
@@ -177,11 +177,7 @@ fn set_scene(mut commands: Commands, assets: Res<AssetServer>, playbill: Res<Pla
         let place = reach * vec3(angle.cos(), 0.0, -angle.sin());
         let file = format!("models/{model}.glb");
         let mut body = commands.spawn((
-            Actor::new(speaker.as_str())
-                .with_eye_bone("Eyes")
-                .with_head_bone("Head")
-                .with_size(0.33, radius)
-                .facing(Forward::PosZ),
+            Actor::new(speaker.as_str()),
             Transform::from_translation(place).with_rotation(Forward::PosZ.towards(-place)),
             Dressing(assets.load(file.clone())),
             scene(file),

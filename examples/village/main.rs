@@ -19,6 +19,8 @@ mod rain;
 mod saves;
 mod settings;
 mod sky;
+#[path = "../shared/stills.rs"]
+mod stills;
 mod tour;
 mod words;
 mod world;
@@ -37,7 +39,7 @@ struct Options {
     #[command(flatten)]
     tour_options: tour::TourOptions,
     /// The window's size
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = stills::parse_size)]
     size: UVec2,
     /// The language, such as en
     #[arg(long)]
@@ -48,13 +50,6 @@ struct Options {
     /// Start with the stages off, as F2 leaves them
     #[arg(long)]
     no_stages: bool,
-}
-
-fn parse_size(text: &str) -> Result<UVec2, String> {
-    let side = |side: &str| side.parse().ok().filter(|n| (64..=8192).contains(n));
-    let size = text.split_once('x');
-    size.and_then(|(width, height)| Some(UVec2::new(side(width)?, side(height)?)))
-        .ok_or_else(|| "give a width and height from 64 to 8192, such as 1280x720".into())
 }
 
 fn main() -> AppExit {

@@ -2,7 +2,7 @@
 
 use crate::{camera::FollowCamera, cast::character, world::Solid};
 use bevy::prelude::*;
-use bevy_greenroom::prelude::*;
+use bevy_greenroom::{Measurements, prelude::*};
 use leafwing_input_manager::prelude::*;
 
 const START: Vec3 = vec3(-0.6, 0.0, 8.0);
@@ -63,7 +63,7 @@ fn spawn_player(mut commands: Commands, assets: Res<AssetServer>) {
             PlayerAction::Look,
             GamepadControlAxis::RIGHT_X.with_deadzone_symmetric(0.15),
         );
-    let body = character(&assets, "Player", 0.22);
+    let body = character(&assets, "Player");
     commands.spawn((
         body,
         PlayerActor,
@@ -99,12 +99,12 @@ fn walk(
 /// Villagers keep to their schedules, so it is the player who gives way.
 pub fn make_room(
     mut player: Single<&mut Transform, With<PlayerActor>>,
-    others: Query<(&Actor, &GlobalTransform), Without<PlayerActor>>,
+    others: Query<(&Measurements, &GlobalTransform), Without<PlayerActor>>,
     solids: Query<(&Solid, &GlobalTransform)>,
 ) {
     for (other, pose) in &others {
         let away = (player.translation - pose.translation()).with_y(0.0);
-        let overlap = LEAN + other.radius - away.length();
+        let overlap = LEAN + other.radius() - away.length();
         if overlap > 0.0 {
             // Less than the player's radius at a time, so that a wall always pushes back.
             player.translation += away.normalize_or(Vec3::X) * overlap.min(RADIUS * 0.8);

@@ -1,18 +1,17 @@
 //! The game played from its beginning to an ending, with real input and a fixed time step, and a
 //! picture of every line. `tour/script.ron` says what the player does.
 
-mod offscreen;
 mod picture;
 mod reading;
 mod script;
 mod steps;
+mod timing;
 
-use crate::{models::Models, player::PlayerAction, saves::SaveFile};
+use crate::{models::Models, player::PlayerAction, saves::SaveFile, stills};
 use bevy::{
     app::{PluginGroupBuilder, ScheduleRunnerPlugin},
-    camera::{CameraUpdateSystems, visibility::VisibilitySystems},
+    camera::CameraUpdateSystems,
     prelude::*,
-    render::{RenderPlugin, pipelined_rendering::PipelinedRenderingPlugin},
     time::{TimeSystems, TimeUpdateStrategy},
     window::PresentMode,
     winit::{WinitPlugin, WinitSettings},
@@ -80,31 +79,20 @@ impl Tour {
     }
 
     pub fn install(self, app: &mut App, engine: PluginGroupBuilder) {
-        // Each picture must show the frame that its row describes, with nothing still compiling.
-        let mut engine = engine
-            .disable::<PipelinedRenderingPlugin>()
-            // An edit that was saved half way through would change the run.
-            .set(AssetPlugin {
-                watch_for_changes_override: Some(false),
-                ..default()
-            })
-            .set(RenderPlugin {
-                synchronous_pipeline_compilation: true,
-                ..default()
-            });
+        let mut engine = stills::engine(engine);
         if self.options.offscreen {
             engine = engine
                 .disable::<WinitPlugin>()
                 .add(ScheduleRunnerPlugin::default());
             app.add_systems(
                 PostStartup,
-                offscreen::draw_to_image.before(CameraUpdateSystems),
+                stills::draw_to_image.before(CameraUpdateSystems),
             );
         }
         if self.options.timed {
-            let print = offscreen::print_times.run_if(on_message::<AppExit>);
-            app.init_resource::<offscreen::FrameTimes>()
-                .add_systems(First, offscreen::time_frame.after(TimeSystems))
+            let print = timing::print_times.run_if(on_message::<AppExit>);
+            app.init_resource::<timing::FrameTimes>()
+                .add_systems(First, timing::time_frame.after(TimeSystems))
                 .add_systems(Last, print.after(play));
         }
         app.add_plugins(engine)
@@ -118,10 +106,6 @@ impl Tour {
             })
             .add_systems(PostStartup, prepare_window)
             .add_systems(First, draw_pictures_only)
-            .add_systems(
-                PostUpdate,
-                picture::keep_faces_ready.in_set(VisibilitySystems::CheckVisibility),
-            )
             .add_systems(
                 PreUpdate,
                 push_stick.in_set(InputManagerSystem::ManualControl),

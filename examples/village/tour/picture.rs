@@ -2,8 +2,7 @@
 
 use super::{only, script::Sight};
 use bevy::{
-    camera::{RenderTarget, visibility::SetViewVisibility},
-    mesh::morph::MeshMorphWeights,
+    camera::RenderTarget,
     prelude::*,
     render::view::screenshot::{Screenshot, save_to_disk},
 };
@@ -152,12 +151,4 @@ fn sights(world: &mut World) -> impl Iterator<Item = Sight> + use<> {
         any::<crate::plot::LastCard>(world).then_some(Sight::LastCard),
     ];
     others.into_iter().chain([rung(world)]).flatten()
-}
-
-/// Bevy draws a mesh without its morphs in the first frame that it is visible, and a picture is one
-/// frame. So faces count as visible throughout.
-pub(super) fn keep_faces_ready(mut faces: Query<&mut ViewVisibility, With<MeshMorphWeights>>) {
-    for mut face in &mut faces {
-        face.set_visible();
-    }
 }

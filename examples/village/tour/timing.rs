@@ -1,33 +1,14 @@
-//! The tour on a machine with a graphics card and no display, and its frame times.
+//! The tour's frame times.
 
 use bevy::{
-    camera::{RenderTarget, ShadowLodOrigin},
     prelude::*,
-    render::{
-        render_resource::{PollType, TextureFormat},
-        renderer::RenderDevice,
-    },
+    render::{render_resource::PollType, renderer::RenderDevice},
 };
 use bevy_greenroom::prelude::*;
 use std::{
     collections::BTreeMap,
     time::{Duration, Instant},
 };
-
-/// Points the camera at an image of the window's size.
-pub(super) fn draw_to_image(
-    mut commands: Commands,
-    window: Single<&Window>,
-    camera: Single<Entity, With<StoryCamera>>,
-    mut images: ResMut<Assets<Image>>,
-) {
-    let size = window.physical_size();
-    let image = Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None);
-    let target = RenderTarget::from(images.add(image));
-    commands
-        .entity(*camera)
-        .insert((target, IsDefaultUiCamera, ShadowLodOrigin));
-}
 
 /// How long whole frames took, by what was on screen.
 #[derive(Resource, Default)]
