@@ -18,7 +18,7 @@ fn main() {
     fs::write(file, code).unwrap();
 }
 
-/// A sample may leave out the preludes, and may be statements that use `app` or `commands`.
+/// A sample may leave out the preludes, and may be statements that use `app`, `commands` or `assets`.
 fn whole(block: &str) -> String {
     let has = |start| block.lines().any(|line| line.starts_with(start));
     let preludes = "use bevy::prelude::*;\nuse bevy_greenroom::prelude::*;";
@@ -26,7 +26,7 @@ fn whole(block: &str) -> String {
         (true, _) => block.to_owned(),
         (false, true) => format!("{preludes}\n{block}"),
         (false, false) => format!(
-            "{preludes}\nfn sample(app: &mut App, mut commands: Commands) -> Result {{\n{block}\nOk(()) }}"
+            "{preludes}\nfn sample(app: &mut App, mut commands: Commands, assets: &AssetServer) -> Result {{\n{block}\nOk(()) }}"
         ),
     }
 }

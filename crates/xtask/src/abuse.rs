@@ -1,4 +1,4 @@
-//! The long runs of the chaos test and the fuzzers, and the benchmark that needs the engine.
+//! The long runs of the chaos test and the fuzzers, and the benchmarks that need the engine.
 
 use crate::{
     packages::{self, Need},
@@ -32,6 +32,18 @@ pub fn chaos(arguments: &[String]) -> Result<(), Failure> {
 pub fn bench_frame() -> Result<(), Failure> {
     packages::install(&[Need::Build])?;
     run(optimised_test().args(["--bench", "frame"]))
+}
+
+/// A release build of no more than filming needs, with threads to build the trees on.
+pub fn bench_sight(arguments: &[String]) -> Result<(), Failure> {
+    run(cargo()
+        .args(["bench", "--package=bevy_greenroom", "--bench=sight"])
+        .args([
+            "--no-default-features",
+            "--config=crates/xtask/headless.toml",
+        ])
+        .args(["--features=stage,yarn,bevy/multi_threaded", "--"])
+        .args(arguments))
 }
 
 /// `cargo test` with the plugin's crates optimised as the engine is, whose build it still shares.

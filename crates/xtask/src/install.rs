@@ -109,6 +109,7 @@ fn unpack_packages(game: &Path) -> Result<String, Failure> {
             "greenroom_examples",
             "greenroom_fuzz",
             "greenroom_manual",
+            "greenroom_released",
         ]
         .map(|own| format!("--exclude={own}")),
     );

@@ -5,6 +5,7 @@
 mod abuse;
 mod install;
 mod packages;
+mod released;
 mod shell;
 
 use packages::Need;
@@ -21,10 +22,15 @@ cargo xtask COMMAND
   test [FILTER]         run every test; GREENROOM_CORPUS adds those on outside files
   tour DIR [--size WxH] [--locale L] [--scene NAME]
                         walk through the village, saving a picture of every line
+  audition [A.glb B.glb] [OPTIONS]
+                        film a talk with your own models, and write a contact sheet
+  screen-test DIR [--room NAME] [--character NAME] [--no-baseline] [--quick]
+                        film GREENROOM_CORPUS's characters in every room, and judge the pictures
   bench [NAME] [ARGS]   run the benchmarks beside their peers
   chaos [STEPS] [SEED]  abuse the whole plugin at random, for a million steps by default
   fuzz [SECONDS] [TARGET...]
                         fuzz each reader of files, for a minute by default
+  released              check that programs written for the last release still build
   features              check that each of the plugin's cargo features builds alone
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
@@ -43,27 +49,7 @@ const FEATURES: [&str; 9] = [
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let (command, rest) = match arguments.split_first() {
-        Some((command, rest)) => (command.as_str(), rest),
-        None => ("", &[][..]),
-    };
-    let done = match command {
-        "village" => village(rest),
-        "test" => test(rest),
-        "tour" if rest.first().is_some_and(|dir| !dir.starts_with('-')) => tour(rest),
-        "bench" if rest == ["frame"] => abuse::bench_frame(),
-        "bench" => bench(rest),
-        "chaos" => abuse::chaos(rest),
-        "fuzz" => abuse::fuzz(rest),
-        "features" => features(),
-        "install" => install::try_all(),
-        "help" | "--help" | "-h" => {
-            println!("{USAGE}");
-            Ok(())
-        }
-        _ => Err(Failure(format!("usage: {USAGE}"))),
-    };
-    match done {
+    match released::stand_in_for_rustdoc(&arguments).unwrap_or_else(|| dispatch(&arguments)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure(why)) => {
             eprintln!("{why}");
@@ -72,22 +58,50 @@ fn main() -> ExitCode {
     }
 }
 
+fn dispatch(arguments: &[String]) -> Result<(), Failure> {
+    let (command, rest) = match arguments.split_first() {
+        Some((command, rest)) => (command.as_str(), rest),
+        None => ("", &[][..]),
+    };
+    let has_folder = rest.first().is_some_and(|dir| !dir.starts_with('-'));
+    match command {
+        "village" => village(rest),
+        "test" => test(rest),
+        "tour" if has_folder => tour(rest),
+        "audition" => audition(&[], rest),
+        "screen-test" if has_folder => audition(&["screen-test"], rest),
+        "bench" if rest == ["frame"] => abuse::bench_frame(),
+        "bench" if rest.first().is_some_and(|it| it == "sight") => abuse::bench_sight(&rest[1..]),
+        "bench" => bench(rest),
+        "chaos" => abuse::chaos(rest),
+        "fuzz" => abuse::fuzz(rest),
+        "released" => released::check(),
+        "features" => features(),
+        "install" => install::try_all(),
+        "help" | "--help" | "-h" => {
+            println!("{USAGE}");
+            Ok(())
+        }
+        _ => Err(Failure(format!("usage: {USAGE}"))),
+    }
+}
+
 fn has_display() -> bool {
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
     !cfg!(target_os = "linux") || is_set("DISPLAY")
 }
 
-/// Builds the village with the whole workspace's features, so that it shares the tests' engine build.
-fn build_village() -> Result<std::path::PathBuf, Failure> {
-    run(cargo().args(["build", "--workspace", "--example", "village"]))?;
+/// Builds an example with the whole workspace's features, so that it shares the tests' engine build.
+fn build_example(name: &str) -> Result<std::path::PathBuf, Failure> {
+    run(cargo().args(["build", "--workspace", "--example", name]))?;
     let own = env::current_exe().map_err(|error| Failure(error.to_string()))?;
-    let village = own.with_file_name("examples").join("village");
-    Ok(village.with_extension(env::consts::EXE_EXTENSION))
+    let example = own.with_file_name("examples").join(name);
+    Ok(example.with_extension(env::consts::EXE_EXTENSION))
 }
 
 fn village(options: &[String]) -> Result<(), Failure> {
     packages::install(&[Need::Build, Need::Window])?;
-    let village = build_village()?;
+    let village = build_example("village")?;
     if !has_display() {
         return Err(Failure(
             "the village is built, but there is no display to show it on; set DISPLAY, or see it \
@@ -103,7 +117,7 @@ fn tour(options: &[String]) -> Result<(), Failure> {
     let mut needs = vec![Need::Build, Need::Window];
     needs.extend((!has_display()).then_some(Need::VirtualDisplay));
     packages::install(&needs)?;
-    let village = build_village()?;
+    let village = build_example("village")?;
     let mut command = Command::new(&village);
     if !has_display() {
         command = Command::new("xvfb-run");
@@ -114,6 +128,14 @@ fn tour(options: &[String]) -> Result<(), Failure> {
     // The pictures have the size that was asked for, whatever the screen's density.
     command.env("WINIT_X11_SCALE_FACTOR", "1");
     run(command.arg("--tour").args(options))
+}
+
+fn audition(subcommand: &[&str], options: &[String]) -> Result<(), Failure> {
+    // It opens no window, but needs the same graphics drivers.
+    packages::install(&[Need::Build, Need::Window])?;
+    let mut command = Command::new(build_example("audition")?);
+    command.env("BEVY_ASSET_ROOT", shell::root());
+    run(command.args(subcommand).args(options))
 }
 
 /// The value of `--size`. The village itself reports one that makes no sense.

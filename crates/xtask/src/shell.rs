@@ -16,6 +16,12 @@ pub fn root() -> std::path::PathBuf {
     Path::new(&own).join("../..")
 }
 
+/// Cargo's target folder, in which this program was built.
+pub fn target() -> io::Result<std::path::PathBuf> {
+    let own = env::current_exe()?;
+    Ok(own.ancestors().nth(2).unwrap_or(&own).into())
+}
+
 pub fn cargo() -> Command {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
     cargo.current_dir(root());

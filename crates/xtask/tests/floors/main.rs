@@ -12,17 +12,14 @@ const FLOORS: &[&[&str]] = &[
     &["reading", "audio", "acting"],
     &["film", "town"],
     &["ui", "input"],
-    &["plugins", "inspection", "prelude", "testing"],
-];
-
-/// Files whose faults are known and are being mended.
-const EXCUSED: &[&str] = &[
-    "acting/attention",
-    "actor",
-    "actor/talkable",
-    "film/camera/crossing",
-    "film/camera/hand_back",
-    "film/stage/filming",
+    &[
+        "plugins",
+        "inspection",
+        "topics",
+        "essentials",
+        "prelude",
+        "testing",
+    ],
 ];
 
 fn floor(module: &Path) -> Option<usize> {
@@ -48,9 +45,8 @@ fn leads(links: &[(&[String], &[String])], from: &[String], to: &[String]) -> bo
     reached.contains(&to)
 }
 
-fn faults(sources: &BTreeMap<Path, String>, excused: &[&str]) -> Vec<String> {
-    let mut imports = imports::read(sources);
-    imports.retain(|import| !excused.contains(&import.from.join("/").as_str()));
+fn faults(sources: &BTreeMap<Path, String>) -> Vec<String> {
+    let imports = imports::read(sources);
     let goes_up = |import: &Import| floor(&import.to) > floor(&import.from);
     let level = imports.iter().filter(|import| !goes_up(import));
     let links = Vec::from_iter(level.filter_map(siblings));
@@ -60,8 +56,9 @@ fn faults(sources: &BTreeMap<Path, String>, excused: &[&str]) -> Vec<String> {
         .filter(|it| it.len() == 1 && floor(it).is_none());
     let mut faults = Vec::from_iter(homeless.map(|it| format!("{} is on no floor", it[0])));
     for import in imports.iter().filter(|import| !import.from.is_empty()) {
-        // The prelude is by definition a list of the root's names.
-        let fault = if import.is_through_root && import.from != ["prelude"] {
+        // A prelude is by definition a list of the root's names.
+        let is_prelude = import.from == ["prelude"] || import.from == ["essentials"];
+        let fault = if import.is_through_root && !is_prelude {
             "through the crate's root"
         } else if goes_up(import) {
             "from a higher floor"
@@ -97,7 +94,7 @@ fn faults_in(files: &[(&str, &str)]) -> Vec<String> {
         let module = name.split_terminator('/').map(String::from);
         (module.collect(), text.to_string())
     });
-    faults(&sources.collect(), &[])
+    faults(&sources.collect())
 }
 
 #[test]
@@ -106,7 +103,7 @@ fn the_plugin_imports_only_downwards_and_in_no_circle() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../bevy_greenroom/src");
     read_folder(folder.as_ref(), &[], &mut sources);
     assert!(imports::read(&sources).len() > 500, "the source was missed");
-    let faults = faults(&sources, EXCUSED);
+    let faults = faults(&sources);
     assert!(faults.is_empty(), "\n{}\n", faults.join("\n"));
 }
 
