@@ -169,7 +169,13 @@ impl<'a> Solver<'a> {
 
     fn best(&self, proposal: &Proposal<'_>) -> Result<Setup, Fault> {
         let places = &proposal.places;
-        let mut shortlist = Shortlist::new(places, if self.is_glancing { 5.0 } else { 1.0 });
+        // A group has few good angles, and no other shot to fall back on.
+        let impatience = match proposal.subjects.len() {
+            _ if self.is_glancing => 5.0,
+            ..=2 => 1.0,
+            _ => 0.3,
+        };
+        let mut shortlist = Shortlist::new(places, impatience);
         let mut trials: Vec<Trial> = Vec::new();
         let (mut ideal, mut ideal_fault, mut first_fault) = (None, None, None);
         while let Some((stage, index)) = shortlist.take() {

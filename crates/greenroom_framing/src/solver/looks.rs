@@ -91,7 +91,7 @@ fn lost_faces(lens: &Lens, subjects: &[Body<'_>]) -> f32 {
     let cost = |body: &Body<'_>| {
         let turned_away = -frontality(body, lens.position);
         let face = match (turned_away > 0.0, is_side_by_side) {
-            (true, true) => 0.15 + turned_away.min(0.5),
+            (true, true) => 0.15 + 2.5 * turned_away,
             (false, true) if is_shaded(body, lens.position, 0.0) => 0.8,
             (false, false) if is_shaded(body, lens.position, 0.0) => 0.3,
             _ => 0.0,

@@ -147,7 +147,7 @@ fn central_back(subjects: &[Body], direction: Vec3) -> f32 {
         });
     let cost = |body: &Body| {
         let inset = (across(body) - left).min(right - across(body)) / (right - left).max(0.1);
-        (-body.gaze.dot(direction)).max(0.0) * inset * 5.0
+        (-body.gaze.dot(direction)).max(0.0) * inset * 9.0
     };
     subjects.iter().map(cost).sum()
 }

@@ -17,7 +17,7 @@ use crate::{CameraMode, Fault, Hit, PropId, Wall};
 const PROP_LEFT_OUT: f32 = 0.7;
 const WALL_FLOWN: f32 = 1.3;
 /// A post between the two in a two-shot, or a doorway, is worth going a long way round.
-const OBSTRUCTED: f32 = 2.5;
+const OBSTRUCTED: f32 = 4.0;
 const MOST_PROPS: usize = 4;
 /// A flown wall's picture may be panned by this much of its size.
 const OPENING_MARGIN: f32 = 0.02;
@@ -207,35 +207,31 @@ impl Solver<'_> {
         is_allowed.then_some(()).ok_or(Fault::ShowsVoid)
     }
 
-    /// Finds a post or a shelf that would leave the faces clear and spoil the picture. Rays start
-    /// short of the subjects, so that the wall or counter they stand at is not clutter.
+    /// Finds a post or a shelf that would leave the faces clear and spoil the picture. Rays to a
+    /// body start short of it, so that the wall or counter they stand at is not clutter.
     fn look_between(&self, proposal: &Proposal<'_>, trial: &mut Trial) {
         let (lens, look) = (trial.lens.position, trial.composition.look);
         let mut clutter = |point: Vec3, cost: f32| {
-            let hit = self
-                .sight
-                .between(point.lerp(lens, 0.2), lens, &trial.omitted);
+            let hit = self.sight.between(point, lens, &trial.omitted);
             trial.cost += hit.map_or(0.0, |hit| {
                 self.tidy(proposal, &hit, &mut trial.omitted.props, cost)
             });
         };
-        if let [subject] = proposal.subjects[..] {
-            let right = across(heading(subject.eyes, lens).unwrap_or(Vec3::Z));
-            for [x, y] in [[0.8, 0.0], [-0.8, 0.0], [0.0, -1.1], [1.6 * look, -0.3]] {
-                clutter(
-                    subject.eyes + (right * x + Vec3::Y * y) * subject.unit(),
-                    0.6,
-                );
-            }
-            return;
-        }
-        let cost = if proposal.subjects.len() > 2 {
-            0.3
-        } else {
-            0.6
-        };
         for body in &proposal.subjects {
-            clutter(body.eyes - Vec3::Y * body.unit(), cost);
+            let right = across(heading(body.eyes, lens).unwrap_or(Vec3::Z));
+            let beside = |x: f32, y: f32| {
+                (body.eyes + (right * x + Vec3::Y * y) * body.unit()).lerp(lens, 0.15)
+            };
+            if proposal.subjects.len() == 1 {
+                for [x, y] in [[0.8, 0.0], [-0.8, 0.0], [0.0, -1.1], [1.6 * look, -0.3]] {
+                    clutter(beside(x, y), 0.6);
+                }
+            } else {
+                let edge = 0.9 * body.head / body.unit();
+                clutter(beside(edge, 0.0), 1.5);
+                clutter(beside(-edge, 0.0), 1.5);
+                clutter(beside(0.0, -1.0), 0.8);
+            }
         }
         if let [a, b] = proposal.subjects[..] {
             // At the higher eyes, which a counter or a table between the two does not reach.
@@ -265,7 +261,12 @@ impl Solver<'_> {
 
     /// Samples the picture for scenery that is well in front of the subjects.
     fn look_through_foreground(&self, proposal: &Proposal<'_>, trial: &mut Trial) {
-        let (lens, count) = (trial.lens, if self.is_glancing { 4u8 } else { 12 });
+        let count = match proposal.subjects.len() {
+            _ if self.is_glancing => 4u8,
+            ..=2 => 12,
+            _ => 20,
+        };
+        let lens = trial.lens;
         let depths = proposal.subjects.iter().map(|body| lens.view(body.eyes).z);
         let depth = 0.8 * depths.fold(f32::MAX, f32::min);
         let mut filled = 0.0;
@@ -283,7 +284,9 @@ impl Solver<'_> {
             };
             let before = trial.omitted.props.len();
             let share = 1.0 / f32::from(count);
-            trial.cost += self.tidy(proposal, &hit, &mut trial.omitted.props, 3.0 * share);
+            // At the edge it frames the picture, and further in it divides it.
+            let weight = if (0.15..0.85).contains(&x) { 12.0 } else { 4.0 };
+            trial.cost += self.tidy(proposal, &hit, &mut trial.omitted.props, weight * share);
             let is_level = hit.normal.is_some_and(|normal| normal.y.abs() > 0.8);
             if trial.omitted.props.len() == before && !is_level {
                 filled += share;

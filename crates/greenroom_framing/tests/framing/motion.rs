@@ -49,7 +49,9 @@ fn swaying_heads_seldom_break_a_shot_in_a_cluttered_room() {
             let frame = director.update(Scene::DT, &set, &scene.room);
             let cause = frame.explanation.and_then(|explanation| explanation.cause);
             cuts += u32::from(frame.cut);
-            forced += u32::from(cause.is_some_and(|fault| fault != Fault::CrossesLine));
+            // These two come of the talk turning to someone else.
+            let is_turning = |fault| matches!(fault, Fault::CrossesLine | Fault::FacesAway(_));
+            forced += u32::from(cause.is_some_and(|fault| !is_turning(fault)));
         }
     }
     assert!(forced * 200 < cuts, "{forced} of {cuts}");
