@@ -102,6 +102,13 @@ impl Face {
         GRID.into_iter().map(|point| self.point(point))
     }
 
+    /// Whatever covers two neighbouring points of the grid covers one of these.
+    pub fn corners_and_centre(&self) -> impl Iterator<Item = Vec3> {
+        [0, 1, 2, 3, 8]
+            .into_iter()
+            .map(|index| self.point(GRID[index]))
+    }
+
     pub fn halo(&self) -> impl Iterator<Item = Vec3> {
         HALO.into_iter().map(|point| self.point(point))
     }

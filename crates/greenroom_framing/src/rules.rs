@@ -242,7 +242,7 @@ pub(crate) fn clear_of_actors(
     drawn.try_for_each(|other| clear_of(other, lens, subjects, standard))
 }
 
-/// Fifteen rays at most, each from a point of the face to the lens, so a lens behind a wall or
+/// Each ray runs from a point of the face to the lens, so a lens behind a wall or
 /// inside a rock fails even where surfaces have only one side.
 pub(crate) fn clear_of_scenery(
     lens: Vec3,
@@ -255,7 +255,8 @@ pub(crate) fn clear_of_scenery(
         Standard::ToCutTo => (face.halo().chain(face.eyes()).chain(face.grid())).any(is_blocked),
         Standard::ToKeep => {
             face.eyes().any(&mut is_blocked)
-                || face.grid().filter(|&it| is_blocked(it)).nth(1).is_some()
+                || (face.corners_and_centre().any(&mut is_blocked)
+                    && face.grid().filter(|&it| is_blocked(it)).nth(1).is_some())
         }
     };
     (!is_hidden)

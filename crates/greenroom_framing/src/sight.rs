@@ -64,6 +64,14 @@ impl<'a> Sight<'a> {
         self.cast(point, end, &omitted.props)
     }
 
+    /// Whether the first surface just above a point is a lid, seen from below.
+    pub fn is_inside_something(&self, point: Vec3) -> bool {
+        let above = self.cast(point, point + Vec3::Y * 1.2, &[]);
+        above
+            .and_then(|hit| hit.normal)
+            .is_some_and(|normal| normal.y > 0.5)
+    }
+
     pub fn is_clear_around(&self, centre: Vec3, radius: f32, omitted: &Omissions) -> bool {
         /// About what the default probe casts.
         const RAYS: u32 = 25;

@@ -182,8 +182,10 @@ impl Planner<'_> {
                         .bodies()
                         .iter()
                         .filter(|other| other.id != double.person);
-                    cast.body(double.person)
-                        .is_some_and(|body| !others.any(|other| other.overlaps(body)))
+                    cast.body(double.person).is_some_and(|body| {
+                        !others.any(|other| other.overlaps(body))
+                            && !self.sight.is_inside_something(body.eyes)
+                    })
                 };
                 if !doubles.iter().all(is_free) {
                     return None;

@@ -75,6 +75,9 @@ impl Watch {
         sight: &Sight<'_>,
         omitted: &Omissions,
     ) -> Result<(), Fault> {
+        // One fault that follows another has already used some of the patience.
+        let borne = self.0.iter().filter_map(|it| it.wrong_for).reduce(f32::max);
+        let borne = borne.map_or(0.0, |seconds| seconds + dt);
         for lookout in &mut self.0 {
             lookout.due_in -= dt;
             lookout.wrong_for = lookout.wrong_for.map(|seconds| seconds + dt);
@@ -102,7 +105,7 @@ impl Watch {
             if is_overdue {
                 verdict?;
             }
-            lookout.wrong_for = verdict.err().map(|_| lookout.wrong_for.unwrap_or(0.0));
+            lookout.wrong_for = verdict.err().map(|_| lookout.wrong_for.unwrap_or(borne));
             let interval = if verdict.is_ok() {
                 lookout.interval
             } else {

@@ -195,7 +195,7 @@ impl<'a> Solver<'a> {
     pub(super) fn blank_proposal(&self, request: &Request) -> Proposal<'a> {
         // A figure that is half head would otherwise be shown whole in a single, and as a speck in a wide.
         let (usual, top_heavy) = match request.kind {
-            ShotKind::GroupWide => (0.13, 0.22),
+            ShotKind::GroupWide => (0.13, 0.27),
             ShotKind::TwoShot => (0.145, 0.3),
             ShotKind::OverTheShoulder => (0.245, 0.36),
             ShotKind::Single => (0.27, 0.39),

@@ -240,6 +240,16 @@ impl Solver<'_> {
             let mut between = (1..8u8).map(|step| at(f32::from(step) / 8.0));
             trial.is_obstructed =
                 between.any(|point| self.obstacle(proposal, trial, point).is_some());
+            // A pillar just behind them divides the picture too.
+            let behind = |share| at(share) + heading(lens, at(share)).unwrap_or_default() * 0.6;
+            for share in [0.35, 0.5, 0.65].into_iter().filter(|_| !self.is_glancing) {
+                let hit = self
+                    .sight
+                    .cast(at(share), behind(share), &trial.omitted.props);
+                if hit.is_some_and(|hit| self.leave_out(proposal, &hit, &mut trial.omitted.props)) {
+                    trial.cost += PROP_LEFT_OUT;
+                }
+            }
         }
     }
 

@@ -86,12 +86,15 @@ fn a_protected_wall_is_never_flown() {
 }
 
 #[test]
-fn a_post_that_would_divide_the_two_shot_is_left_out() {
+fn posts_before_and_just_behind_a_two_shot_are_left_out() {
     let mut shoot = colonnade();
     shoot.talk(&[BAKER]);
     assert_eq!(shoot.showing(), (ShotKind::TwoShot, None));
-    let near_post = PropId(u64::from(shoot.shot().pose.position.z > 0.0));
-    assert_eq!(shoot.frame().hidden_props, [near_post]);
+    let near_post = u64::from(shoot.shot().pose.position.z > 0.0);
+    assert_eq!(
+        shoot.frame().hidden_props,
+        [near_post, 1 - near_post].map(PropId)
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@ use glam::Vec3;
 use greenroom_framing::{Fault, PersonId, Set};
 
 use crate::shoot::*;
+use crate::survey::room::Solid;
 
 fn doubled(shoot: &Shoot) -> Vec<(PersonId, usize)> {
     shoot
@@ -108,4 +109,17 @@ fn the_plain_box_shows_the_real_people() {
         .extend(cupboard(0.75, 0.0).into_iter().chain(cupboard(-0.75, 0.0)));
     assert_eq!(shoot.run(1.0), 1);
     assert_eq!((doubled(&shoot), shoot.frame().shot()), (vec![], None));
+}
+
+#[test]
+fn no_double_stands_inside_a_crate_that_covers_the_mark() {
+    let mut shoot = willing([-0.75, 0.0], [3.0, -3.0]);
+    shoot.person(BAKER).mark = Some(1);
+    let around_the_mark = Solid::block(Vec3::new(0.75, 1.1, 0.0), Vec3::splat(2.2), 0.0);
+    shoot
+        .room
+        .0
+        .extend(cupboard(3.0, -3.0).into_iter().chain([around_the_mark]));
+    shoot.say(line(BAKER));
+    assert_eq!(doubled(&shoot), []);
 }

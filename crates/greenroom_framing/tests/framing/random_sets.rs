@@ -69,6 +69,11 @@ fn a_push_in_that_grazes_scenery_does_not_end_its_own_shot() {
 }
 
 #[test]
+fn faces_that_are_hidden_one_after_another_end_the_shot() {
+    assert_eq!(Survey::of(7894..7895, Scene::shaped).broken, []);
+}
+
+#[test]
 fn the_same_seed_films_the_same_frames() {
     let film = |seed| {
         let scene = Scene::shaped(seed);

@@ -199,7 +199,7 @@ impl Camera {
         require(self.subjects_in(drawn).next().is_some(), Rule::ClearFace)?;
         for figure in self.subjects_in(drawn) {
             self.sees(figure, drawn, room)?;
-            let shows_face = figure.faces(self.position) && !figure.is_shaded(self.position);
+            let shows_face = figure.faces(self.position) && !figure.is_shaded(self.position, 0.0);
             require(shows_face || self.subjects.len() > 1, Rule::TurnedAway)?;
         }
         let room = room.without(&self.hidden_props);
@@ -216,10 +216,14 @@ impl Camera {
         for region in &mut tighter.screen.reserved {
             (region.min, region.max) = (region.min - 0.05, region.max + 0.05);
         }
-        self.subjects_in(drawn).any(|figure| {
-            figure.build.is_some()
-                && (!self.has_clear_face(figure, drawn, &room, 0.1)
-                    || !self.is_in_safe_area(figure, &tighter))
-        })
+        let is_crowding =
+            |figure: &Figure| figure.build.is_some() && figure.is_within(0.35, self.position);
+        drawn.visible().any(is_crowding)
+            || self.subjects_in(drawn).any(|figure| {
+                figure.build.is_some()
+                    && (figure.is_shaded(self.position, 0.08)
+                        || !self.has_clear_face(figure, drawn, &room, 0.1)
+                        || !self.is_in_safe_area(figure, &tighter))
+            })
     }
 }

@@ -122,15 +122,15 @@ impl Figure {
         })
     }
 
-    /// Whether their own hat or hood hides the eye that is nearer the lens.
-    pub fn is_shaded(&self, lens: DVec3) -> bool {
+    /// Whether their own hat or hood, grown by `margin`, hides the eye that is nearer the lens.
+    pub fn is_shaded(&self, lens: DVec3, margin: f64) -> bool {
         let Some(build) = self.build else {
             return false;
         };
         let lens = self.head.inverse().transform_point3(lens);
         let eye = DVec3::new((build.eye_spacing / 2.0).copysign(lens.x), 0.0, -build.face);
         let mut worn = build.head.iter().rev().take(build.worn);
-        worn.any(|piece| piece.entry(eye, lens, 0.0).is_some())
+        worn.any(|piece| piece.entry(eye, lens, margin).is_some())
     }
 
     /// How far a point is outside the ball and capsule of someone with no shape.
