@@ -1,5 +1,6 @@
 //! What filming costs in a large level: `cargo xtask bench sight`. It fails if a target is missed.
 
+mod cast;
 #[expect(dead_code, reason = "the chaos test throws them in more ways")]
 #[path = "../../tests/plugin/chaos/dice.rs"]
 mod dice;
@@ -86,14 +87,16 @@ fn main() -> ExitCode {
             "\n{name}\n  frame      count    median      95th   longest  allocs   dearest, mean"
         );
         let game = TestGame::builder().script(SCRIPT).with(meter::plugin);
+        let game = game.file("model.glb", cast::MODEL).with(cast::plugin);
         let game = if has_water {
             game.with(levels::flood)
         } else {
             game
         };
         let mut game = game.build();
+        cast::dress(&mut game);
         approach(&mut game, level);
-        is_met &= talks(&mut game) & rays(&mut game);
+        is_met &= talks(&mut game, level) & rays(&mut game);
     }
     if !is_met {
         eprintln!("error: a target was missed");
@@ -129,7 +132,7 @@ fn approach(game: &mut TestGame, level: Level) {
     beside.report("beside");
 }
 
-fn talks(game: &mut TestGame) -> bool {
+fn talks(game: &mut TestGame, level: Level) -> bool {
     let [mut talking, mut cutting, mut leaving] = <[Frames; 3]>::default();
     let shot = |game: &TestGame| game.on_conversation::<Staging>()?.shot().copied();
     let (mut dice, mut unfilmed) = (Dice::new(2), 0);
@@ -158,8 +161,13 @@ fn talks(game: &mut TestGame) -> bool {
             leaving.add(game);
         }
     }
+    // Each separate mesh has to be asked whether it has moved.
+    let most_talking = match level {
+        Level::SeparateProps => 2 * MOST_TALKING,
+        _ => MOST_TALKING,
+    };
     let is_met =
-        (talking.report("talking") < MOST_TALKING) & (cutting.report("cutting") < MOST_CUTTING);
+        (talking.report("talking") < most_talking) & (cutting.report("cutting") < MOST_CUTTING);
     leaving.report("leaving");
     if unfilmed > 0 {
         println!("  {unfilmed} frames had no shot, and so cost too little");
@@ -172,6 +180,7 @@ fn talks(game: &mut TestGame) -> bool {
 fn rays(game: &mut TestGame) -> bool {
     // Both must see the same water, so it is left to settle.
     game.world_mut().remove_resource::<Water>();
+    game.run_for(Duration::from_secs(20));
     for _ in 0..300 {
         game.step();
         thread::sleep(FRAME);
@@ -185,8 +194,11 @@ fn rays(game: &mut TestGame) -> bool {
     let ours = Vec::from_iter(rays.iter().map(|&(from, to)| game.first_hit(from, to)));
     let our_time = began.elapsed() / RAYS as u32;
 
-    let cast = move |mut meshes: MeshRayCast| {
-        let settings = MeshRayCastSettings::default().with_visibility(RayCastVisibility::Visible);
+    let cast = move |mut meshes: MeshRayCast, level: Query<(), With<RayCastBackfaces>>| {
+        let is_scenery = |mesh| level.contains(mesh);
+        let settings = MeshRayCastSettings::default()
+            .with_visibility(RayCastVisibility::Visible)
+            .with_filter(&is_scenery);
         let began = ProcessTime::now();
         let hits = Vec::from_iter(rays.iter().map(|&(from, to)| {
             let ray = Ray3d::new(from, Dir3::new(to - from).unwrap());

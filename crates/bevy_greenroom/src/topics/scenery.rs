@@ -4,7 +4,7 @@
 //! exceptions, or answer from your own physics with [`SightAppExt`].
 //!
 //! ```
-//! # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+//! # use {bevy::prelude::*, bevy_greenroom::{prelude::*, AlwaysInShot}};
 //! fn spawn_props(mut commands: Commands, assets: Res<AssetServer>) {
 //!     commands.spawn((WorldAssetRoot(assets.load("window.glb#Scene0")), SeeThrough));
 //!     commands.spawn((WorldAssetRoot(assets.load("altar.glb#Scene0")), AlwaysInShot));

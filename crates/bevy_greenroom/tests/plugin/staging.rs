@@ -416,3 +416,30 @@ fn a_talk_is_staged_when_its_only_speaker_is_worked_out_on_the_way() {
     assert!(staging(&game).shot().is_some(), "{}", staging(&game));
     assert_in_frame(&mut game, "Oda");
 }
+
+#[test]
+fn a_speaker_who_turns_to_the_player_for_a_menu_does_not_leave_their_back_on_screen() {
+    let mut game = TestGame::staged(
+        "Baker: Has anyone seen my long wooden spoon?
+Smith: I last saw it in the soup. #to:Baker
+-> Say nothing.
+-> Own up.",
+    );
+    for (name, x) in [("Player", -1.5), ("Smith", 0.0), ("Baker", 1.5)] {
+        game.place(name, vec3(x, 0.0, 0.2 * x * x));
+    }
+    game.run_for(seconds(1.0));
+    game.talk_to("Baker");
+    read_on(&mut game);
+    assert_eq!(shot(&game).subject, Some(game.actor("Smith")));
+    read_on(&mut game);
+    game.run_for(seconds(1.0));
+    let lens = game.camera().pose.translation();
+    let subject = shot(&game).subject.expect("someone is in close");
+    let pose = game.world().get::<GlobalTransform>(subject).unwrap();
+    assert!(
+        pose.forward().dot(lens - pose.translation()) > 0.0,
+        "{}",
+        staging(&game)
+    );
+}

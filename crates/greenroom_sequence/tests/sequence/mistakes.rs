@@ -15,7 +15,7 @@ fn refusal(text: &str) -> Diagnostic {
 #[test]
 fn a_mistake_is_shown_where_it_is_made_and_not_in_a_comment_or_a_longer_word() {
     let error = refusal(
-        r#"(version: 1, name: "Test", tracks: [(cues: [(do: Event(name: "x", args: ['('])), (
+        r#"(version: 1, name: "Test", tracks: [(cues: [(do: Event(name: "x", args: ["("])), (
             // Never fade "to" more than black.
             id: "tomorrow",
             do: Fade(to: 2),

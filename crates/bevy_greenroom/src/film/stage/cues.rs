@@ -17,9 +17,7 @@ pub(super) fn plugin(app: &mut App) {
             cue_line(InRef(&on), all, flows)
         },
     )
-    .add_observer(|on: On<ChoicesOffered>, all: Query<&mut Filming>| {
-        cue(all, on.conversation, Cue::ChoicesOpened);
-    })
+    .add_observer(cue_choices)
     .add_observer(|on: On<ChoiceMade>, all: Query<&mut Filming>| {
         cue(all, on.conversation, Cue::ChoicesClosed);
     });
@@ -31,6 +29,22 @@ fn cue(mut all: Query<&mut Filming>, conversation: Entity, cue: Cue) {
     {
         director.cue(cue);
     }
+}
+
+fn cue_choices(offered: On<ChoicesOffered>, mut all: Query<&mut Filming>) {
+    let before = all
+        .get(offered.conversation)
+        .ok()
+        .and_then(|it| it.eyelines);
+    // Everyone turns to the chooser, which the last shot allowed for only if it was about them.
+    if let Some((before, chooser)) = before.zip(offered.participants.entities().next())
+        && before.speaker != chooser
+        && before.addressee != Some(chooser)
+    {
+        let turn = Line::spoken_by(person_id(chooser), 0).to(person_id(before.speaker));
+        cue(all.reborrow(), offered.conversation, turn.into());
+    }
+    cue(all, offered.conversation, Cue::ChoicesOpened);
 }
 
 pub(super) fn cue_line(

@@ -25,8 +25,11 @@ use bevy::{
 use greenroom_framing::{Person, Set, Shape};
 use std::{sync::Arc, time::Duration};
 
-/// How long a shape stands before it is posed anew.
-const SHAPE_LIFE: Duration = Duration::from_millis(250);
+/// The least time between one shape being posed anew and the next, so that a crowd costs no more
+/// than a pair.
+const RENEWAL: Duration = Duration::from_millis(250);
+/// How long a shape stands while its head stays at one height, as it does in an idle clip.
+const SHAPE_LIFE: Duration = Duration::from_secs(4);
 /// How far outside a stage's volume a bystander can still be in the way.
 const BYSTANDER_REACH: f32 = 4.0;
 
@@ -41,11 +44,10 @@ pub(super) fn with_bodies<'a>(
     })
 }
 
-/// The shapes of those on and round a stage, each with when it was posed.
+/// The shapes of those on and round a stage, each with when it was posed and how high its head was.
 #[derive(Default)]
 pub(super) struct Shapes {
-    posed: EntityHashMap<(Arc<Shape>, Duration)>,
-    /// Only one is renewed in a frame, so that a crowd costs no more than a pair.
+    posed: EntityHashMap<(Arc<Shape>, Duration, f32)>,
     renewed_at: Duration,
 }
 
@@ -154,11 +156,16 @@ impl People<'_, '_> {
         person.eyes = pose.transform_point3(middle + Vec3::Y * rise);
         if let Some(found) = found.filter(|_| centre.is_some()) {
             let now = self.time.elapsed();
-            let is_due = |posed: Duration| posed + SHAPE_LIFE < now && shapes.renewed_at != now;
-            if shapes.posed.get(&entity).is_none_or(|it| is_due(it.1)) {
+            let is_due = |&(_, posed, height): &(_, Duration, f32)| {
+                let has_moved = (middle.y - height).abs() > 0.3 * build.head_height;
+                (has_moved || posed + SHAPE_LIFE <= now) && shapes.renewed_at + RENEWAL <= now
+            };
+            if shapes.posed.get(&entity).is_none_or(is_due) {
                 let upright = Affine3A::from_quat(level_turn(person.facing, Vec3::NEG_Z)) * pose;
                 let shape = self.shape(entity, found, &upright, rise);
-                shapes.posed.insert(entity, (Arc::new(shape), now));
+                shapes
+                    .posed
+                    .insert(entity, (Arc::new(shape), now, middle.y));
                 shapes.renewed_at = now;
             }
             person.shape = shapes.posed.get(&entity).map(|it| it.0.clone());

@@ -3,6 +3,7 @@
 use super::{YARD, change};
 use crate::support::*;
 use bevy::gltf::GltfMeshName;
+use bevy_greenroom::AlwaysInShot;
 
 const TABLE: Vec3 = vec3(1.6, 0.8, 0.9);
 const BOTTLE: Vec3 = vec3(0.1, 0.3, 0.1);

@@ -19,6 +19,8 @@ const CHANGED_BYTES: usize = 40_000;
 const OVERHEAD: usize = 1 << 12;
 /// A changed mesh of up to this many triangles does not wait for its tree.
 const SMALL: usize = 1_000;
+/// The most frames between rebuilds of a large mesh that never stops changing.
+const LONGEST_REST: u32 = 1_000;
 
 #[derive(Default)]
 pub(super) struct Shapes {
@@ -39,6 +41,8 @@ struct Entry {
     work: Work,
     /// The asset changed again during the work.
     is_outdated: bool,
+    /// The frames to wait if that happens again, or water would keep a core busy for ever.
+    rest: u32,
 }
 
 #[derive(Default)]
@@ -47,6 +51,8 @@ enum Work {
     None,
     Copying(Snapshot),
     Building(Arc<Shape>),
+    /// With the frames that are left.
+    Resting(u32),
 }
 
 impl Shapes {
@@ -63,6 +69,7 @@ impl Shapes {
                 shape: None,
                 work: Work::Copying(default()),
                 is_outdated: false,
+                rest: 0,
             }
         });
         entry.users += 1;
@@ -110,14 +117,37 @@ impl Shapes {
         self.copy(|shapes| &mut shapes.new, NEW_BYTES, scene);
         self.copy(|shapes| &mut shapes.changed, CHANGED_BYTES, scene);
         let mut rebuilding = mem::take(&mut self.rebuilding);
-        rebuilding.retain(|&mesh| match self.all.get(&mesh).map(|entry| &entry.work) {
-            Some(Work::Building(shape)) if shape.is_built() => {
-                self.finish(mesh, Some(shape.clone()));
-                false
-            }
-            work => matches!(work, Some(Work::Building(_))),
-        });
+        rebuilding.retain(|&mesh| self.advance_rebuild(mesh));
         self.rebuilding = rebuilding;
+    }
+
+    /// Returns whether there is more to do in a later frame.
+    fn advance_rebuild(&mut self, mesh: AssetId<Mesh>) -> bool {
+        let Some(entry) = self.all.get_mut(&mesh) else {
+            return false;
+        };
+        match &mut entry.work {
+            Work::Building(shape) if shape.is_built() => {
+                let (shape, rest) = (shape.clone(), entry.rest);
+                if !entry.is_outdated {
+                    entry.rest = 0;
+                    self.finish(mesh, Some(shape));
+                    return false;
+                }
+                (entry.work, entry.rest) = (Work::Resting(rest), (4 * rest + 30).min(LONGEST_REST));
+                let old = entry.shape.replace(shape);
+                in_background(move || drop(old));
+            }
+            Work::Building(_) => {}
+            Work::Resting(0) => {
+                (entry.work, entry.is_outdated) = (Work::None, false);
+                self.mesh_changed(mesh);
+                return false;
+            }
+            Work::Resting(left) => *left -= 1,
+            _ => return false,
+        }
+        true
     }
 
     fn copy(
