@@ -15,7 +15,7 @@ use crate::{
     talk::{self, Talk},
 };
 use bevy::prelude::*;
-use bevy_greenroom::prelude::*;
+use bevy_greenroom::{Measurements, prelude::*};
 use fitting::Fitted;
 use std::{collections::HashSet, fs, path::PathBuf};
 
@@ -89,12 +89,15 @@ pub fn run(options: &Options) -> Result {
     let models = files.iter().zip(scales);
     let models = models.map(|(file, scale)| Fitted::load(studio, file, scale));
     let models = models.collect::<Result<Vec<_>>>()?;
-    let talk = match options.story {
-        Some(_) => casting::choose_talk(studio.world(), options.talk.as_deref())?,
-        None => casting::our_talk(models.len()).into(),
+    let (talk, player) = match options.story {
+        Some(_) => (
+            casting::choose_talk(studio.world(), options.talk.as_deref())?,
+            "Player",
+        ),
+        None => (casting::our_talk(models.len()).into(), "Ash"),
     };
     let mut notes = Vec::new();
-    let roles = casting::cast(studio.world(), &talk, &models, &mut notes);
+    let roles = casting::cast(studio.world(), &talk, player, &models, &mut notes);
     let places = casting::places(&roles);
     let stage = build_set(studio, options, &places, &mut notes)?;
 
@@ -105,9 +108,13 @@ pub fn run(options: &Options) -> Result {
     }
     studio.world_mut().entity_mut(actors[0]).insert(PlayerActor);
     model::wait_for_all(studio)?;
-    studio.run_for(1.0);
-    for role in &roles {
+    studio.run_for(1.5);
+    for (role, &actor) in roles.iter().zip(&actors) {
         notes.push(format!("{}: {}", role.name, role.model.account));
+        notes.push(match studio.world().get::<Measurements>(actor) {
+            Some(found) => format!("    Measured, in the file's units: {found}"),
+            None => "    No head was found, so it is filmed as an adult who faces -Z.".into(),
+        });
     }
 
     let (tiles, reasons) = film(studio, &talk, &mut notes)?;
@@ -138,7 +145,7 @@ fn build_set(
     places: &[Vec3],
     notes: &mut Vec<String>,
 ) -> Result<Transform> {
-    studio.light_plainly();
+    let sun = studio.light_plainly();
     let mut stage = Transform::from_translation(options.at.unwrap_or_default());
     if let Some(file) = &options.set {
         let set = Model::load(studio, file)?;
@@ -156,6 +163,10 @@ fn build_set(
         ));
     } else {
         studio.spawn_ground(stage.translation.y);
+        // A level's ceiling would shade everyone, but on open ground they would seem to float.
+        if let Some(mut sun) = studio.world_mut().get_mut::<DirectionalLight>(sun) {
+            sun.shadow_maps_enabled = true;
+        }
     }
     let world = studio.world_mut();
     world.spawn((Name::new("Stage"), Stage::default(), stage));

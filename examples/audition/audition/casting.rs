@@ -48,15 +48,14 @@ pub fn choose_talk(world: &World, wanted: Option<&str>) -> Result<String> {
 pub fn cast<'a>(
     world: &World,
     talk: &str,
+    player: &str,
     models: &'a [Fitted],
     notes: &mut Vec<String>,
 ) -> Vec<Role<'a>> {
     let speakers = story(world).cast(talk).into_iter();
     let mut names = Vec::from_iter(speakers.map(|name| name.to_string()));
-    // In a talk with no `Player`, the one who answers is the player.
-    let player = names
-        .iter()
-        .position(|it| it.eq_ignore_ascii_case("player"));
+    // In a talk without them, the one who answers is the player.
+    let player = names.iter().position(|it| it.eq_ignore_ascii_case(player));
     match player.or((names.len() > 1).then_some(1)) {
         Some(player) => names[..=player].rotate_right(1),
         None => names.insert(0, "Player".into()),
