@@ -9,7 +9,7 @@ use greenroom_story::{Function, Story, ValueType};
 use serde::Serialize;
 
 use crate::failure::Outcome;
-use crate::output::write_file;
+use crate::output::{spare_the_story, write_file};
 use crate::story_path::StoryPath;
 
 const SCHEMA_VERSION: u32 = 1;
@@ -58,7 +58,16 @@ struct Returns {
 pub fn run(args: &Args) -> Outcome {
     let mut definitions = greenrooms_own();
     if let Some(path) = args.path.clone() {
-        definitions.add_the_games(&StoryPath { path }.load()?.story);
+        let loaded = StoryPath { path }.load()?;
+        // A story may list the definitions that this command wrote for it.
+        if let Some(out) = args
+            .out
+            .as_ref()
+            .filter(|out| !out.to_string_lossy().ends_with(".ysls.json"))
+        {
+            spare_the_story(&loaded, out)?;
+        }
+        definitions.add_the_games(&loaded.story);
     }
     let json = serde_json::to_string_pretty(&definitions).map_err(io::Error::from)? + "\n";
     match &args.out {

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use greenroom_story::tools::{self, Edge, EdgeKind, Figure, Vertex};
 
 use crate::failure::{Outcome, note};
-use crate::output::write_file;
+use crate::output::{spare_the_story, write_file};
 use crate::story_path::StoryPath;
 
 #[derive(clap::Args)]
@@ -40,7 +40,11 @@ const LONGEST_LABEL: usize = 60;
 const MERMAID_EDGES: usize = 500;
 
 pub fn run(args: &Args) -> Outcome {
-    let story = args.story.load()?.story;
+    let loaded = args.story.load()?;
+    if let Some(out) = &args.out {
+        spare_the_story(&loaded, out)?;
+    }
+    let story = loaded.story;
     for talk in &args.talk {
         crate::play::require_talk(&story, talk, "--talk")?;
     }

@@ -1,5 +1,7 @@
 //! `greenroom import`: any story, written out as `.flow.ron` and `.ftl`.
 
+mod belongings;
+
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -10,8 +12,9 @@ use greenroom_story::source::Checks;
 use greenroom_story::tools::{quoted, write_flow, write_fluent};
 
 use crate::failure::{Failure, Outcome};
-use crate::output::write_file;
+use crate::output::write_files;
 use crate::story_path::StoryPath;
+use crate::studio::home;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -34,13 +37,16 @@ pub fn run(args: &Args) -> Outcome {
     // What Yarn only warns of is an error in a flow file, unless that asks for leniency.
     let files = checked(files(&loaded, &name, Checks::Strict))
         .or_else(|_| checked(files(&loaded, &name, Checks::Lenient)))?;
-    for (name, text) in files.iter().filter(|_| !args.force) {
-        let path = args.out.join(name);
-        if path.exists()
-            && fs::read(&path)
-                .ok()
-                .is_none_or(|there| there != text.as_bytes())
-        {
+    let texts = files
+        .into_iter()
+        .map(|(name, text)| (name.into(), text.into_bytes()));
+    let files = texts.chain(belongings::read(&loaded, &home(&args.story, &loaded))?);
+    let mut files = Vec::from_iter(files.map(|(name, bytes)| (args.out.join(name), bytes)));
+    for (path, bytes) in files
+        .iter()
+        .filter(|(path, _)| !args.force && path.exists())
+    {
+        if fs::read(path).ok().as_ref() != Some(bytes) {
             let message = format!(
                 "`{}` exists, and differs; nothing was written",
                 path.display()
@@ -51,20 +57,15 @@ pub fn run(args: &Args) -> Outcome {
             ));
         }
     }
-    fs::create_dir_all(&args.out).map_err(|error| {
-        let message = format!(
-            "the folder `{}` cannot be made: {error}",
-            args.out.display()
-        );
-        Failure::new(message, "choose another `--out`")
-    })?;
-    for (name, text) in &files {
-        write_file(&args.out.join(name), text.as_bytes())?;
-    }
-    for (name, _) in &files {
-        writeln!(io::stdout(), "wrote {}", args.out.join(name).display())?;
-    }
-    Ok(())
+    let written = String::from_iter(
+        files
+            .iter()
+            .map(|(path, _)| format!("wrote {}\n", path.display())),
+    );
+    // The story file comes last, when all that it lists is there.
+    files.rotate_left(1);
+    write_files(&files)?;
+    Ok(io::stdout().write_all(written.as_bytes())?)
 }
 
 /// `baker` for `story/baker.yarn` or `baker.story.ron`, and a folder's own name.
@@ -104,6 +105,16 @@ fn files(loaded: &Loaded, name: &str, checks: Checks) -> Files {
         files.push((file, write_fluent(story, locale)));
     }
     manifest += "    },\n";
+    let fallbacks = loaded.origins.fallbacks.iter().map(|(locale, others)| {
+        let others = Vec::from_iter(others.iter().map(|other| format!("\"{other}\"")));
+        format!("\"{locale}\": [{}]", others.join(", "))
+    });
+    if fallbacks.len() > 0 {
+        manifest += &format!(
+            "    fallbacks: {{{}}},\n",
+            Vec::from_iter(fallbacks).join(", ")
+        );
+    }
     for (field, listed) in [
         ("schedules", &loaded.schedules),
         ("sequences", &loaded.sequences),

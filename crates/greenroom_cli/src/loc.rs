@@ -1,11 +1,14 @@
 //! `greenroom loc`: text out to translators, and back.
 
 mod changes;
+mod converted;
 mod export;
 mod fluent_file;
 mod import;
+mod judge;
 mod language;
 mod returned;
+mod stamp;
 mod status;
 mod story_file;
 mod xliff;

@@ -43,18 +43,6 @@ pub fn read_file(path: &Path) -> Outcome<Vec<u8>> {
     })
 }
 
-/// Makes the folder that a file goes in.
-pub fn make_folder_for(path: &Path) -> Outcome {
-    let folder = path.parent().unwrap_or(path);
-    std::fs::create_dir_all(folder).map_err(|error| {
-        let message = format!("the folder `{}` cannot be made: {error}", folder.display());
-        Failure::new(
-            message,
-            "check that no file has that name, and that you may write there",
-        )
-    })
-}
-
 /// Work that is keyed by an id made from the text is lost with the first edit.
 pub fn warn_of_untagged(catalog: &Catalog) {
     let count = catalog

@@ -2,12 +2,11 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
 
 use greenroom_import::{StoryLoader, tag_lines};
 
 use crate::failure::{Failure, Outcome, note};
-use crate::output::{counted, write_file};
+use crate::output::{counted, write_files};
 use crate::story_path::StoryPath;
 
 #[derive(clap::Args)]
@@ -41,9 +40,11 @@ pub fn run(args: &Args) -> Outcome {
             "run `greenroom tag` without `--check`",
         ));
     }
-    for file in &tagged {
-        write_file(Path::new(&file.path), &file.bytes)?;
-    }
+    write_files(&Vec::from_iter(
+        tagged
+            .iter()
+            .map(|file| (file.path.clone().into(), file.bytes.clone())),
+    ))?;
     let mut out = io::stdout().lock();
     for file in &tagged {
         writeln!(out, "{}: tagged {}", file.path, counted(file.added, "line"))?;

@@ -5,7 +5,7 @@ mod manifest;
 pub(crate) mod paths;
 mod plan;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use greenroom_story::source::Span;
@@ -76,13 +76,16 @@ pub struct Loaded {
     pub origins: Origins,
 }
 
-/// The files that the `greenroom` command edits to add a translation. It is no part of the stable API.
+/// What the `greenroom` command needs to know of a story's files. It is no part of the stable API.
 #[derive(Debug, Default)]
 pub struct Origins {
     pub story_file: Option<SourceFile>,
     pub fluent: Vec<(Locale, SourceFile)>,
     /// The sources and definitions that were loaded without a story file.
     pub loose: Vec<String>,
+    /// Every file that the story read.
+    pub files: Vec<String>,
+    pub fallbacks: BTreeMap<Locale, Vec<Locale>>,
 }
 
 /// A file's path and its decoded text.
@@ -252,7 +255,11 @@ impl StoryLoader {
             seed: plan.seed,
             schedules: plan.schedules,
             sequences: plan.sequences,
-            origins: plan.origins,
+            origins: Origins {
+                files: self.store.files.into_keys().collect(),
+                fallbacks: plan.fallbacks.into_iter().collect(),
+                ..plan.origins
+            },
         })
     }
 

@@ -93,6 +93,6 @@ pub use value::{Value, ValueType};
 
 // Plumbing between Greenroom's own crates, which may change in any release.
 #[doc(hidden)]
-pub use disk::write_whole;
+pub use disk::{DraftFile, write_whole};
 #[doc(hidden)]
 pub use name::{Suggester, suggest};

@@ -1,5 +1,6 @@
 //! The files that an import changes. They are checked together, and written all or none.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -9,19 +10,14 @@ use greenroom_story::{Locale, encode_like};
 
 use super::fluent_file::FluentFile;
 use super::story_file;
-use crate::failure::{Failure, Outcome, note};
-use crate::output::write_file;
-use crate::studio::make_folder_for;
-
-struct Change {
-    path: PathBuf,
-    before: Option<Vec<u8>>,
-    after: Vec<u8>,
-}
+use crate::failure::{Failure, Outcome};
+use crate::output::write_files;
+use crate::studio::catalog::message_of;
 
 #[derive(Default)]
 pub struct Changes {
-    files: Vec<Change>,
+    /// Texts, then the story file that lists them, then the lock: any first few of them load.
+    files: Vec<(PathBuf, Vec<u8>)>,
     story_file: PathBuf,
     is_story_file_new: bool,
 }
@@ -56,30 +52,52 @@ impl Changes {
                 stem(loaded.origins.loose.first().map_or("", |path| path))
             )),
         };
+        let mut listing = None;
         if files.is_empty() {
-            files.push((changes.add_file(loaded, home, locale)?, FluentFile::new("")));
+            let (path, text) = changes.add_file(loaded, home, locale)?;
+            files.push((path, FluentFile::new("")));
+            listing = Some(text);
+        }
+        // Reversed, so that of several the first counts.
+        let indexed = || files.iter().enumerate().rev();
+        let names: HashMap<_, _> = indexed()
+            .map(|(index, (path, _))| (path.file_name(), index))
+            .collect();
+        let namesakes = originals
+            .iter()
+            .rev()
+            .filter_map(|(path, file)| Some((*names.get(&path.file_name())?, file)));
+        let mut homes = HashMap::new();
+        for (index, file) in namesakes.chain(indexed().map(|(index, (_, file))| (index, file))) {
+            homes.extend(file.messages().map(|message| (message.to_owned(), index)));
         }
         for (key, cell) in edits {
-            let original = originals.iter().find(|(_, file)| file.has(key));
-            let namesake = || {
-                files.iter().position(|(path, _)| {
-                    Some(path.file_name()) == original.map(|(path, _)| path.file_name())
-                })
-            };
-            let index = files
-                .iter()
-                .position(|(_, file)| file.has(key))
-                .or_else(namesake);
-            files[index.unwrap_or(0)].1.set(key, cell);
+            files[homes.get(message_of(key)).copied().unwrap_or(0)]
+                .1
+                .set(key, cell);
         }
         for (path, file) in files {
+            // One that an import left when it was cut short is the same as this.
+            if listing.is_some()
+                && fs::read(&path).is_ok_and(|there| there != file.text().as_bytes())
+            {
+                return Err(unlisted(locale, &path, home, "exists already"));
+            }
             changes.put_text(path, &file.text());
+        }
+        if let Some(text) = listing {
+            changes.put_text(changes.story_file.clone(), &text);
         }
         Ok(changes)
     }
 
-    /// Names a language's first Fluent file, and lists it.
-    fn add_file(&mut self, loaded: &Loaded, home: &Path, locale: &Locale) -> Outcome<PathBuf> {
+    /// A language's first Fluent file, and the story file's text once it lists that.
+    fn add_file(
+        &mut self,
+        loaded: &Loaded,
+        home: &Path,
+        locale: &Locale,
+    ) -> Outcome<(PathBuf, String)> {
         let relative = format!(
             "locales/{locale}/{}.ftl",
             stem(&self.story_file.to_string_lossy())
@@ -90,27 +108,13 @@ impl Changes {
             let message = format!("translations are listed in `{}`", self.story_file.display());
             return Err(Failure::new(message, "name that as the story"));
         }
-        let unlisted = |why: &str| {
-            let message = format!(
-                "`{locale}` has no Fluent file in the story file, and `{}` {why}",
-                path.display()
-            );
-            Failure::new(
-                message,
-                format!("add `\"{locale}\": [\"{relative}\"]` under `locales`"),
-            )
-        };
-        if path.exists() {
-            return Err(unlisted("exists already"));
-        }
         let text = existing.map_or_else(
             || story_file::describe(loaded, home),
             |file| file.text.to_string(),
         );
         let text = story_file::list(&text, locale, &quoted(&relative))
-            .ok_or_else(|| unlisted("cannot be added to it"))?;
-        self.put_text(self.story_file.clone(), &text);
-        Ok(path)
+            .ok_or_else(|| unlisted(locale, &path, home, "cannot be added to it"))?;
+        Ok((path, text))
     }
 
     /// Keeps the encoding that the file has.
@@ -120,13 +124,8 @@ impl Changes {
     }
 
     pub fn put(&mut self, path: PathBuf, after: Vec<u8>) {
-        let before = fs::read(&path).ok();
-        if before.as_ref() != Some(&after) {
-            self.files.push(Change {
-                path,
-                before,
-                after,
-            });
+        if fs::read(&path).ok().as_ref() != Some(&after) {
+            self.files.push((path, after));
         }
     }
 
@@ -136,7 +135,7 @@ impl Changes {
             let drafts: Vec<_> = self
                 .files
                 .iter()
-                .map(|file| (&*file.path, &*file.after))
+                .map(|(path, bytes)| (&**path, &**bytes))
                 .collect();
             let mut loader = StoryLoader::from_path_with(&self.story_file, &drafts);
             crate::schedules::declare(&mut loader);
@@ -146,16 +145,11 @@ impl Changes {
     }
 
     pub fn write(&self) -> Outcome {
-        for (done, file) in self.files.iter().enumerate() {
-            let written =
-                make_folder_for(&file.path).and_then(|()| write_file(&file.path, &file.after));
-            written.inspect_err(|_| self.files[..done].iter().for_each(Change::undo))?;
-        }
-        Ok(())
+        write_files(&self.files)
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.files.iter().map(|file| &*file.path)
+        self.files.iter().map(|(path, _)| &**path)
     }
 
     pub fn new_story_file(&self) -> Option<&Path> {
@@ -163,19 +157,16 @@ impl Changes {
     }
 }
 
-impl Change {
-    fn undo(&self) {
-        let is_undone = match &self.before {
-            Some(before) => write_file(&self.path, before).is_ok(),
-            None => fs::remove_file(&self.path).is_ok(),
-        };
-        if !is_undone {
-            note(format_args!(
-                "`{}` was written, and cannot be put back as it was",
-                self.path.display()
-            ));
-        }
-    }
+fn unlisted(locale: &Locale, path: &Path, home: &Path, why: &str) -> Failure {
+    let message = format!(
+        "`{locale}` has no Fluent file in the story file, and `{}` {why}",
+        path.display()
+    );
+    let relative = path.strip_prefix(home).unwrap_or(path).display();
+    Failure::new(
+        message,
+        format!("add `\"{locale}\": [\"{relative}\"]` under `locales`"),
+    )
 }
 
 /// `village` for `assets/village.story.ron`.

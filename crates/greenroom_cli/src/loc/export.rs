@@ -6,13 +6,14 @@ use std::path::PathBuf;
 use greenroom_story::Locale;
 
 use super::language::{Language, State, limit};
+use super::stamp::Stamp;
 use super::xliff;
 use crate::failure::{Failure, Outcome};
-use crate::output::{counted, write_file};
+use crate::output::{counted, spare_the_story, write_files};
 use crate::story_path::StoryPath;
 use crate::studio::catalog::{Catalog, Kind, SPOKEN, Unit};
 use crate::studio::sheet::{Column, Table, csv, xlsx};
-use crate::studio::{home, make_folder_for, warn_of_untagged};
+use crate::studio::{home, warn_of_untagged};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,10 +38,14 @@ pub struct Entry<'a> {
     pub speaker: String,
     pub context: String,
     pub budget: usize,
+    /// The length that a writer has set.
+    pub limit: Option<usize>,
+    pub stamp: Stamp,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let loaded = args.story.load()?;
+    spare_the_story(&loaded, &args.out)?;
     let catalog = Catalog::new(&loaded);
     let language = Language::open(&catalog, &home(&args.story, &loaded), &args.locale)?;
     let mut entries: Vec<_> = catalog
@@ -75,8 +80,7 @@ pub fn run(args: &Args) -> Outcome {
         }
     };
     warn_of_untagged(&catalog);
-    make_folder_for(&args.out)?;
-    write_file(&args.out, &bytes)?;
+    write_files(&[(args.out.clone(), bytes)])?;
     let due = entries
         .iter()
         .filter(|entry| entry.state != State::Translated)
@@ -92,11 +96,14 @@ pub fn run(args: &Args) -> Outcome {
 fn entry<'a>(catalog: &Catalog, language: &'a Language, unit: &'a Unit) -> Entry<'a> {
     let (story, length) = (catalog.story, unit.source.length());
     let speaker = catalog.line_of(unit).and_then(|line| line.speaker);
+    let translation = language
+        .translation(unit)
+        .map_or("", |wording| &wording.cell);
     Entry {
         unit,
-        translation: language
-            .translation(unit)
-            .map_or("", |wording| &wording.cell),
+        translation,
+        limit: limit(catalog, unit),
+        stamp: Stamp::new(unit.revision(), &language.locale, translation),
         state: language.state(unit),
         speaker: speaker
             .map(|name| story.speaker_name(name, story.base_locale()))
@@ -160,7 +167,7 @@ fn table(entries: &[Entry], base: &Locale, locale: &Locale) -> Table {
             entry.budget.to_string(),
             entry.context.clone(),
             entry.unit.notes.join("\n"),
-            entry.unit.revision(),
+            entry.stamp.to_string(),
         ]
     });
     Table {

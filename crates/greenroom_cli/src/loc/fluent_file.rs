@@ -84,8 +84,13 @@ impl FluentFile {
         file
     }
 
+    /// The keys of its messages and terms.
+    pub fn messages(&self) -> impl Iterator<Item = &str> {
+        self.by_key.keys().map(String::as_str)
+    }
+
     /// Whether it has the message that this key is, or is an attribute of.
-    pub fn has(&self, key: &str) -> bool {
+    fn has(&self, key: &str) -> bool {
         self.by_key.contains_key(message_of(key))
     }
 

@@ -1,19 +1,19 @@
 //! `greenroom loc import`.
 
-use std::collections::HashMap;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use greenroom_story::{Diagnostic, Diagnostics, Locale, Severity};
+use greenroom_story::{Diagnostic, Locale, Severity, Story};
 
 use super::changes::Changes;
-use super::language::{Language, State, difference};
+use super::judge::{Accepted, Judge};
+use super::language::{Language, State};
 use super::returned::{self, Answer, Returned};
 use crate::failure::{Failure, Outcome, note};
 use crate::story_path::StoryPath;
-use crate::studio::catalog::{Catalog, Kind, Unit, revision};
+use crate::studio::catalog::{Catalog, Unit, revision};
 use crate::studio::home;
-use crate::studio::wording::Wording;
 
 /// With one of these, a translator says that a stale translation is still right.
 const APPROVALS: [&str; 7] = [
@@ -38,13 +38,15 @@ pub struct Args {
     /// Check the file and say what would change, but change nothing.
     #[arg(long)]
     dry_run: bool,
+    /// Which to keep of a translation that both have changed since the export.
+    #[arg(long, value_enum, value_name = "WHICH")]
+    prefer: Option<Side>,
 }
 
-/// A row that can be trusted.
-struct Accepted<'a> {
-    unit: &'a Unit,
-    wording: Wording,
-    answer: &'a Answer,
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Side {
+    Sheet,
+    Story,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -52,9 +54,14 @@ pub fn run(args: &Args) -> Outcome {
     let catalog = Catalog::new(&loaded);
     let returned = returned::read(&args.file, args.locale.as_ref())?;
     let home = home(&args.story, &loaded);
-    let mut language = Language::open(&catalog, &home, &locale(args, &returned)?)?;
-    let mut judge = Judge::new(&catalog, args.file.display().to_string());
-    let accepted = judge.all(&returned.answers);
+    let mut language = Language::open(&catalog, &home, &locale(args, &returned, &loaded.story)?)?;
+    let mut judge = Judge::new(
+        &catalog,
+        args.file.display().to_string(),
+        returned.is_untyped,
+    );
+    let mut accepted = judge.all(&returned.answers);
+    accepted.retain(|row| wins(row, &language, args.prefer, &mut judge));
     if judge.findings.has_errors() {
         note(format_args!("{}\n", judge.findings));
         return Err(Failure::new(
@@ -76,7 +83,10 @@ pub fn run(args: &Args) -> Outcome {
             edits.push((&*unit.key, &*wording.cell));
         }
         new += usize::from(state == State::Missing);
-        if is_changed || state != State::Stale || APPROVALS.contains(&&*answer.status) {
+        // An import that was cut short may have written the text already, and not yet the lock.
+        let is_redone = answer.stamp.went_out_with(&language.locale, &wording.cell) == Some(false);
+        if is_changed || is_redone || state != State::Stale || APPROVALS.contains(&&*answer.status)
+        {
             language
                 .ledger
                 .lines
@@ -87,7 +97,10 @@ pub fn run(args: &Args) -> Outcome {
     }
     let mut changes = Changes::translate(&loaded, &home, &language.locale, &edits)?;
     changes.check().inspect_err(|_| {
-        note("With these translations the story would not load, so nothing was imported.\n")
+        let file = args.file.display();
+        note(format_args!(
+            "With `{file}` the story would not load, so nothing was imported.\n"
+        ))
     })?;
     if !accepted.is_empty() {
         changes.put(language.ledger_path.clone(), language.ledger.to_bytes()?);
@@ -124,9 +137,46 @@ pub fn run(args: &Args) -> Outcome {
     Ok(())
 }
 
-/// `--locale de` may take a file that says `de-DE`, as translation tools add a region.
-fn locale(args: &Args, returned: &Returned) -> Outcome<Locale> {
+/// Whether a row is to be imported, by comparing it and the story with what was exported.
+fn wins(row: &Accepted, language: &Language, prefer: Option<Side>, judge: &mut Judge) -> bool {
+    let (id, stamp, theirs) = (&row.unit.id, &row.answer.stamp, &row.wording.cell);
+    let ours = language.translation(row.unit).map(|it| &it.cell);
+    let Some(ours) = ours.filter(|ours| *ours != theirs) else {
+        return true;
+    };
+    let is_untouched = |text| stamp.went_out_with(&language.locale, text);
+    match (is_untouched(ours), is_untouched(theirs), prefer) {
+        (Some(true), ..) => true,
+        (_, Some(true), _) => false,
+        (.., Some(side)) => side == Side::Sheet,
+        (Some(false), ..) => {
+            let message =
+                format!("`{id}` has become \"{ours}\" since the export, and this has \"{theirs}\"");
+            let remedy = "make them agree, or add `--prefer sheet` or `--prefer story`";
+            judge.report(Severity::Error, row.answer, (message, remedy));
+            false
+        }
+        (None, ..) => {
+            if !stamp.revision.is_empty() && stamp.locale().is_none() {
+                let message = format!(
+                    "this replaces \"{ours}\", and the sheet is too old to say which is newer"
+                );
+                judge.report(
+                    Severity::Warning,
+                    row.answer,
+                    (message, "check that no correction is lost"),
+                );
+            }
+            true
+        }
+    }
+}
+
+/// Translation tools add a region, so a file that says `de-DE` may be for `de`.
+fn locale(args: &Args, returned: &Returned, story: &Story) -> Outcome<Locale> {
     let named: Vec<_> = returned.locales.iter().collect();
+    let exported = BTreeSet::from_iter(returned.answers.iter().filter_map(|it| it.stamp.locale()));
+    let has = |locale: &Locale| story.locales().any(|own| own == locale);
     let fits = |asked: &Locale, said: &Locale| {
         asked == said
             || [asked, said]
@@ -136,7 +186,24 @@ fn locale(args: &Args, returned: &Returned) -> Outcome<Locale> {
     let (message, remedy) = match (&args.locale, &named[..]) {
         (Some(asked), []) => return Ok(asked.clone()),
         (Some(asked), [said]) if fits(asked, said) => return Ok(asked.clone()),
-        (None, [said]) => return Ok((*said).clone()),
+        (None, [said]) => {
+            let bare = story
+                .locales()
+                .find(|own| own.as_str() == said.language() && !has(said));
+            let is_home = |bare: &Locale| {
+                said.as_str()
+                    .eq_ignore_ascii_case(&format!("{bare}-{bare}"))
+            };
+            match (exported.iter().find(|it| fits(it, said)), bare) {
+                (Some(exported), _) => return Ok((*exported).clone()),
+                (None, None) => return Ok((*said).clone()),
+                (None, Some(bare)) if is_home(bare) => return Ok(bare.clone()),
+                (None, Some(bare)) => (
+                    format!("this file is in `{said}`, and the story has `{bare}`"),
+                    "say which it is for, with `--locale`",
+                ),
+            }
+        }
         (Some(asked), [said]) => (
             format!("this file is in `{said}`, not `{asked}`"),
             "correct `--locale`, or the file",
@@ -158,195 +225,9 @@ fn locale(args: &Args, returned: &Returned) -> Outcome<Locale> {
 
 /// The revision of the source that the translator saw.
 fn made_from(unit: &Unit, answer: &Answer) -> String {
-    match (&*answer.revision, &*answer.source) {
+    match (&*answer.stamp.revision, &*answer.source) {
         ("", "") => unit.revision(),
         ("", source) => revision(&unit.id, source),
         (revision, _) => revision.to_owned(),
-    }
-}
-
-struct Judge<'a> {
-    catalog: &'a Catalog<'a>,
-    by_id: HashMap<&'a str, &'a Unit>,
-    by_revision: HashMap<String, &'a Unit>,
-    file: String,
-    findings: Diagnostics,
-}
-
-/// What is wrong with a row, and what to do.
-type Doubt = (String, &'static str);
-
-impl<'a> Judge<'a> {
-    fn new(catalog: &'a Catalog, file: String) -> Self {
-        Self {
-            catalog,
-            by_id: catalog.units.iter().map(|unit| (&*unit.id, unit)).collect(),
-            by_revision: catalog
-                .units
-                .iter()
-                .map(|unit| (unit.revision(), unit))
-                .collect(),
-            file,
-            findings: Diagnostics::default(),
-        }
-    }
-
-    fn report(&mut self, severity: Severity, answer: &Answer, (message, remedy): Doubt) {
-        let finding = Diagnostic::new(severity, "sheet", format!("{}: {message}", answer.place));
-        self.findings
-            .push(finding.in_file(&self.file).with_remedy(remedy));
-    }
-
-    fn all(&mut self, answers: &'a [Answer]) -> Vec<Accepted<'a>> {
-        let (mut accepted, mut places) = (Vec::<Accepted>::new(), HashMap::new());
-        for answer in answers {
-            let row = match self.one(answer) {
-                Ok(Some(row)) => row,
-                Ok(None) => continue,
-                Err(doubt) => {
-                    self.report(Severity::Error, answer, doubt);
-                    continue;
-                }
-            };
-            match accepted.get(*places.entry(&row.unit.key).or_insert(accepted.len())) {
-                None => accepted.push(row),
-                Some(first) if first.wording.cell == row.wording.cell => {}
-                Some(first) => {
-                    let message = format!(
-                        "`{}` has another translation in {}",
-                        row.unit.id, first.answer.place
-                    );
-                    self.report(Severity::Error, answer, (message, "keep one"));
-                }
-            }
-        }
-        accepted
-    }
-
-    fn one(&mut self, answer: &'a Answer) -> Result<Option<Accepted<'a>>, Doubt> {
-        if let Some(doubt) = &answer.doubt {
-            return Err((
-                doubt.clone(),
-                "type the translation again, as text in its own cell",
-            ));
-        }
-        self.check_cells(answer)?;
-        let by_revision = self.by_revision.get(&answer.revision).copied();
-        if answer.translation.is_empty() {
-            if by_revision
-                .is_some_and(|unit| !answer.source.is_empty() && answer.source != unit.source.cell)
-            {
-                let message = "the source has been changed, and there is no translation".into();
-                self.report(
-                    Severity::Warning,
-                    answer,
-                    (
-                        message,
-                        "if that is the translation, move it to its own column",
-                    ),
-                );
-            }
-            return Ok(None);
-        }
-        let id = &answer.id;
-        let by_id = self
-            .by_id
-            .get(&**id)
-            .or_else(|| self.by_id.get(id.strip_prefix("line:")?))
-            .copied();
-        let unit = match (by_id, by_revision) {
-            (Some(named), Some(other)) if named.key != other.key => {
-                let message = format!(
-                    "the id is `{id}`, but the rest of the row belongs to `{}`",
-                    other.id
-                );
-                return Err((
-                    message,
-                    "some columns were sorted or moved without the others; undo that",
-                ));
-            }
-            // A spreadsheet may have made a number of the id.
-            (Some(unit), _) | (None, Some(unit)) => unit,
-            // The row is as it was exported, so its line has been cut since.
-            _ if revision(id, &answer.source) == answer.revision => {
-                let message =
-                    format!("`{id}` is no longer in the story, so its translation is not used");
-                self.report(
-                    Severity::Warning,
-                    answer,
-                    (message, "if it only has a new id, correct the row"),
-                );
-                return Ok(None);
-            }
-            _ if id.is_empty() => {
-                return Err(("this translation has no id".into(), "put its id back"));
-            }
-            _ => {
-                return Err((
-                    format!("no text has the id `{id}`"),
-                    "correct the id, or remove the row",
-                ));
-            }
-        };
-        let wording = self.wording(unit, answer)?;
-        Ok(Some(Accepted {
-            unit,
-            wording,
-            answer,
-        }))
-    }
-
-    /// A stray quote makes one cell of all that lies between it and the next.
-    fn check_cells(&self, answer: &Answer) -> Result<(), Doubt> {
-        let words = answer.translation.split([',', ';', '\t', '|', '\n']);
-        let mut later_starts = answer
-            .translation
-            .split('\n')
-            .skip(1)
-            .filter_map(|line| line.split_once([',', ';', '\t', '|']));
-        let is_row =
-            |(start, rest): (&str, &str)| self.by_id.contains_key(start) && !rest.starts_with(' ');
-        if words
-            .into_iter()
-            .any(|word| self.by_revision.contains_key(word))
-            || later_starts.any(is_row)
-        {
-            let remedy = "put the whole cell in quotes, and double each quote inside it";
-            return Err(("this translation has other cells inside it".into(), remedy));
-        }
-        Ok(())
-    }
-
-    fn wording(&mut self, unit: &Unit, answer: &Answer) -> Result<Wording, Doubt> {
-        let (id, cell) = (&unit.id, &answer.translation);
-        let has_letters = |text: &str| text.contains(char::is_alphabetic);
-        let is_garbled = cell.contains('\u{FFFD}') && !unit.source.cell.contains('\u{FFFD}');
-        if is_garbled
-            || (cell.contains("????") && !has_letters(cell) && has_letters(&unit.source.cell))
-        {
-            let message = format!("the letters of `{id}` were lost when the file was saved");
-            return Err((
-                message,
-                "save the translator's own copy as UTF-8 or as .xlsx",
-            ));
-        }
-        let wording = Wording::parse(cell, self.catalog.aliases(&unit.key)).map_err(|reason| {
-            let remedy = "copy placeholders and plural forms from the source, and write a plain brace as `{\"{\"}`";
-            (format!("the braces in `{id}` cannot be read: {reason}"), remedy)
-        })?;
-        let placeholders = difference(&unit.source.shown, &wording.shown);
-        let markup = difference(&unit.source.markup(), &wording.markup());
-        for how in placeholders
-            .into_iter()
-            .chain(markup)
-            .filter(|_| unit.kind != Kind::Part)
-        {
-            self.report(
-                Severity::Warning,
-                answer,
-                (format!("`{id}` {how}"), "compare it with the source"),
-            );
-        }
-        Ok(wording)
     }
 }

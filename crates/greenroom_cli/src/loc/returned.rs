@@ -5,6 +5,7 @@ use std::path::Path;
 
 use greenroom_story::{Diagnostic, Locale, decode_source, limits};
 
+use super::stamp::Stamp;
 use super::xliff;
 use crate::failure::Outcome;
 use crate::studio::read_file;
@@ -18,6 +19,8 @@ pub struct Returned {
     /// The languages that it says it is in.
     pub locales: BTreeSet<Locale>,
     pub answers: Vec<Answer>,
+    /// Whether it is CSV, which does not say what is text and what has become a date.
+    pub is_untyped: bool,
 }
 
 /// One row or unit. What it lacks is empty.
@@ -28,9 +31,11 @@ pub struct Answer {
     pub source: String,
     pub translation: String,
     pub status: String,
-    pub revision: String,
+    pub stamp: Stamp,
     /// Why it cannot be trusted.
     pub doubt: Option<String>,
+    /// Whether a tool has put text in it, and says that it still needs translating.
+    pub is_draft: bool,
 }
 
 /// `locale` picks among the columns of a sheet that has several languages.
@@ -41,6 +46,7 @@ pub fn read(path: &Path, locale: Option<&Locale>) -> Outcome<Returned> {
             .in_file(&name)
             .with_remedy(remedy)
     };
+    let mut returned = Returned::default();
     let sheets = match &bytes[..] {
         [b'P', b'K', 3, 4, ..] if bytes.len() <= limits::SOURCE_BYTES => xlsx::read(&bytes)
             .map_err(|error| {
@@ -69,10 +75,11 @@ pub fn read(path: &Path, locale: Option<&Locale>) -> Outcome<Returned> {
                     "put the whole cell in quotes, and double each quote inside it",
                 ))?;
             }
+            returned.is_untyped = true;
             vec![(String::new(), rows)]
         }
     };
-    let (mut returned, mut has_header) = (Returned::default(), false);
+    let mut has_header = false;
     for (sheet, rows) in &sheets {
         let Some(at) = header(rows) else { continue };
         let place = |row: &Row| match sheets.len() {
@@ -225,10 +232,9 @@ impl Columns {
 
     fn answer(&self, row: &Row, place: String) -> Answer {
         let text = |column: Option<usize>| column.map_or("", |column| row.text(column)).to_owned();
-        let revision = text(self.revision).trim().to_lowercase();
-        let has_revision = revision.len() == 13
-            && revision.starts_with('r')
-            && revision[1..].bytes().all(|byte| byte.is_ascii_hexdigit());
+        let revision = text(self.revision);
+        let stamp = Stamp::parse(&revision);
+        let has_revision = stamp.is_some();
         // A revision in its own column, after the translation, shows that nothing has slid along.
         let is_aligned = has_revision && self.revision > Some(self.translation);
         let has_spilled = row.cells.keys().any(|column| *column > self.last)
@@ -246,8 +252,9 @@ impl Columns {
             source: text(self.source),
             translation: row.text(self.translation).to_owned(),
             status: text(self.status).trim().to_lowercase(),
-            revision,
+            stamp: stamp.unwrap_or_default(),
             doubt,
+            is_draft: false,
         }
     }
 }

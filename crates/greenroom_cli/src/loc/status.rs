@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::language::{Language, State, difference, limit};
 use crate::failure::{Failure, Outcome};
-use crate::output::{counted, write_file};
+use crate::output::{counted, write_files};
 use crate::story_path::StoryPath;
 use crate::studio::catalog::{Catalog, Kind, Unit, id_of_key, message_of};
-use crate::studio::{check_findings, home, make_folder_for, percent};
+use crate::studio::{check_findings, home, percent};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -245,8 +245,7 @@ pub fn lock(args: &LockArgs) -> Outcome {
             .map(|unit| (unit.id.clone(), unit.revision())),
     );
     if !current.is_empty() {
-        make_folder_for(&language.ledger_path)?;
-        write_file(&language.ledger_path, &language.ledger.to_bytes()?)?;
+        write_files(&[(language.ledger_path.clone(), language.ledger.to_bytes()?)])?;
     }
     let locked = counted(current.len(), "translation");
     Ok(writeln!(

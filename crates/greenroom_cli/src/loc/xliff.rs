@@ -8,6 +8,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 use super::export::Entry;
 use super::language::State;
 use super::returned::{Answer, Returned};
+use super::stamp::Stamp;
 use crate::studio::sheet::tidy;
 
 pub fn write(entries: &[Entry], base: &Locale, locale: &Locale) -> String {
@@ -18,9 +19,14 @@ pub fn write(entries: &[Entry], base: &Locale, locale: &Locale) -> String {
          <body>\n"
     );
     for entry in entries {
-        let (id, revision, budget) = (escape(&entry.unit.id), entry.unit.revision(), entry.budget);
+        let (id, stamp) = (escape(&entry.unit.id), &entry.stamp);
+        // Tools enforce this, so it is written only where a writer has asked.
+        let limit = entry
+            .limit
+            .map(|most| format!(" maxwidth=\"{most}\" size-unit=\"char\""))
+            .unwrap_or_default();
         xml += &format!(
-            "      <trans-unit id=\"{id}\" extradata=\"{revision}\" maxwidth=\"{budget}\" size-unit=\"char\" xml:space=\"preserve\">\n"
+            "      <trans-unit id=\"{id}\" extradata=\"{stamp}\"{limit} xml:space=\"preserve\">\n"
         );
         let mut placeholders = Vec::new();
         xml += &format!(
@@ -127,6 +133,7 @@ pub fn read(path: &str, text: &str) -> Result<Returned, Diagnostic> {
         if is(&node, "trans-unit") || is(&node, "unit") {
             let id = node
                 .attribute("resname")
+                .or(node.attribute("name"))
                 .or(node.attribute("id"))
                 .unwrap_or_default();
             let mut answer = Answer {
@@ -166,60 +173,84 @@ fn read_unit(unit: Node, answer: &mut Answer) -> Result<(), String> {
     let segments = unit
         .children()
         .filter(|child| is(child, "segment") || is(child, "ignorable"));
-    let (mut source, mut translation, mut untranslated) = (String::new(), String::new(), false);
+    let (mut source, mut targets) = (String::new(), Vec::new());
+    let (mut is_any_done, mut is_any_undone) = (false, false);
     for part in std::iter::once(unit).chain(segments) {
         let child = |name| part.children().find(|child| is(child, name));
         let Some(original) = child("source") else {
             continue;
         };
-        source += &content(original, unit).unwrap_or_default();
-        match child("target").or(is(&part, "ignorable").then_some(original)) {
-            Some(target) => translation += &content(target, unit)?,
-            None => untranslated = true,
+        let (own, target) = (content(original, unit).unwrap_or_default(), child("target"));
+        let text = match target {
+            Some(target) => content(target, unit)?,
+            None if is(&part, "ignorable") => own.clone(),
+            None => String::new(),
+        };
+        let state = target
+            .and_then(|it| it.attribute("state"))
+            .or(part.attribute("state"));
+        answer
+            .status
+            .extend(state.filter(|_| answer.status.is_empty()));
+        if !is(&part, "ignorable") {
+            // Tools fill an untouched target with a copy of its source, or with a guess.
+            let is_due = match state {
+                Some(state) => matches!(state, "new" | "needs-translation" | "initial"),
+                None => is(&part, "segment") && text == own,
+            };
+            let is_empty_mark =
+                |it: Node| it.attribute("mtype") == Some("seg") && !it.has_children();
+            answer.is_draft |= is_due && !text.is_empty() && text != own;
+            is_any_done |= !is_due && !text.trim().is_empty();
+            is_any_undone |= is_due
+                || text.trim().is_empty()
+                || target.is_some_and(|it| it.descendants().any(is_empty_mark));
         }
-        let state = child("target").and_then(|target| target.attribute("state"));
-        answer.status.extend(
-            state
-                .or(part.attribute("state"))
-                .filter(|_| answer.status.is_empty()),
-        );
+        let order = target.and_then(|it| it.attribute("order")?.parse().ok());
+        targets.push((order.unwrap_or(targets.len() + 1), text));
+        source += &own;
     }
-    (answer.source, answer.translation) = (tidy(&source), tidy(&translation));
-    answer.revision = unit.attribute("extradata").unwrap_or_default().to_owned();
-    // Tools fill the target of an untouched unit with a copy of its source.
-    if matches!(&*answer.status, "new" | "needs-translation" | "initial")
-        && answer.translation == answer.source
-    {
-        answer.translation.clear();
+    answer.source = tidy(&source);
+    answer.stamp = unit
+        .attribute("extradata")
+        .and_then(Stamp::parse)
+        .unwrap_or_default();
+    if is_any_done && is_any_undone {
+        return Err("only some of its segments are translated".into());
+    } else if is_any_done {
+        targets.sort_by_key(|&(order, _)| order);
+        answer.translation = tidy(&String::from_iter(targets.into_iter().map(|it| it.1)));
     }
-    match untranslated && !answer.translation.is_empty() {
-        true => Err("only some of its segments are translated".into()),
-        false => Ok(()),
-    }
+    Ok(())
 }
 
 /// The text, with each tag as the text that it stands for.
 fn content(element: Node, unit: Node) -> Result<String, String> {
+    let held_by = |holder: &str, id: Option<&str>| {
+        let mut holders = unit
+            .descendants()
+            .filter(|other| is(other, holder) && other.attribute("id") == id);
+        holders.find_map(|other| other.text())
+    };
     let mut text = String::new();
-    for node in element.descendants() {
+    for node in element.children() {
+        let data = |name| held_by("data", Some(node.attribute(name)?));
         if node.is_text() {
             text += node.text().unwrap_or_default();
         } else if (is(&node, "ph") || is(&node, "x")) && !node.has_children() {
-            let id = node.attribute("dataRef").or(node.attribute("id"));
-            let holder = if node.has_attribute("dataRef") {
-                "data"
-            } else {
-                "ph"
+            let original = match node.has_attribute("dataRef") {
+                true => data("dataRef"),
+                false => held_by("ph", node.attribute("id")),
             };
-            let mut holders = unit
-                .descendants()
-                .filter(|other| is(other, holder) && other.attribute("id") == id);
-            let original = holders
-                .find_map(|other| other.text())
+            let original = original
                 .or(node.attribute("equiv-text"))
                 .or(node.attribute("equiv"));
             text +=
                 original.ok_or("it has a tag that does not say which placeholder it stands for")?;
+        } else {
+            text.extend(data("dataRefStart").or(data("dataRef")));
+            text += &content(node, unit)?;
+            text.extend(data("dataRefEnd"));
         }
     }
     Ok(text)

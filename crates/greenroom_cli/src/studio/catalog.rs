@@ -68,6 +68,8 @@ pub struct Catalog<'a> {
     by_key: HashMap<String, usize>,
     aliases: HashMap<String, Aliases>,
     no_aliases: Aliases,
+    /// By talk. Finding a header looks at every node of a group.
+    scenes: HashMap<&'a str, &'a str>,
 }
 
 impl<'a> Catalog<'a> {
@@ -75,8 +77,16 @@ impl<'a> Catalog<'a> {
         let story = &loaded.story;
         let script = tools::script(story);
         let with_values = script.iter().filter(|line| !line.values.is_empty());
+        let talks: HashSet<_> = script
+            .iter()
+            .map(|line| line.written.talk.as_str())
+            .collect();
         let mut catalog = Self {
             story,
+            scenes: talks
+                .into_iter()
+                .map(|talk| (talk, scene_of(story, talk)))
+                .collect(),
             aliases: with_values
                 .map(|line| (fluent_key(line.text_id).into(), aliases(line)))
                 .collect(),
@@ -242,11 +252,7 @@ impl<'a> Catalog<'a> {
 
     /// The talk, or for an articy fragment the dialogue that it is in.
     pub fn scene(&self, line: &ScriptLine<'a>) -> &'a str {
-        let header = |key| self.story.talk_header(line.written.talk, key);
-        let is_inside = header("articy_class").is_some_and(|class| class != "Dialogue");
-        header("parent")
-            .filter(|_| is_inside)
-            .unwrap_or(line.written.talk)
+        self.scenes[line.written.talk.as_str()]
     }
 
     /// What comes just before a line, with its speaker, in these texts or else the source.
@@ -268,6 +274,12 @@ impl<'a> Catalog<'a> {
             None => words,
         })
     }
+}
+
+fn scene_of<'a>(story: &'a Story, talk: &'a str) -> &'a str {
+    let header = |key| story.talk_header(talk, key);
+    let is_inside = header("articy_class").is_some_and(|class| class != "Dialogue");
+    header("parent").filter(|_| is_inside).unwrap_or(talk)
 }
 
 /// The key without any attribute.

@@ -63,14 +63,8 @@ impl Row {
     }
 
     fn put(&mut self, column: usize, text: &str) {
-        const ERRORS: [&str; 8] = [
-            "#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!",
-        ];
         let text = tidy(text);
-        if ERRORS.contains(&&*text) {
-            self.cells
-                .insert(column, Cell::Converted("a formula's error"));
-        } else if !text.trim().is_empty() {
+        if !text.trim().is_empty() {
             self.cells.insert(column, Cell::Text(text));
         }
     }

@@ -8,11 +8,11 @@ use greenroom_story::{CLIP_EXTENSIONS, Diagnostic, Locale, clip_stem, fluent_key
 
 use super::session::{Session, State, Take};
 use crate::failure::{Failure, Outcome, note};
-use crate::output::{counted, write_file};
+use crate::output::{counted, spare_the_story, write_files};
 use crate::story_path::StoryPath;
 use crate::studio::catalog::Catalog;
 use crate::studio::sheet::{Column, Table, csv, xlsx};
-use crate::studio::{home, make_folder_for, warn_of_untagged};
+use crate::studio::{home, warn_of_untagged};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -69,7 +69,7 @@ pub fn run(args: &Args) -> Outcome {
             parts.entry(take.actor).or_default().push(take);
         }
     }
-    let (mut names, mut report) = (HashSet::new(), String::new());
+    let (mut names, mut report, mut files) = (HashSet::new(), String::new(), Vec::new());
     for (actor, takes) in &parts {
         let table = table(&catalog, &session, takes);
         let (extension, bytes) = match args.format {
@@ -88,15 +88,16 @@ pub fn run(args: &Args) -> Outcome {
         let path = args
             .out
             .join(format!("{}.{extension}", file_name(actor, &mut names)));
-        make_folder_for(&path)?;
-        write_file(&path, &bytes)?;
+        spare_the_story(&loaded, &path)?;
         let words = counted(takes.iter().map(|take| take.words()).sum(), "word");
         report += &format!(
             "wrote {}: {}, {words}\n",
             path.display(),
             counted(takes.len(), "line")
         );
+        files.push((path, bytes));
     }
+    write_files(&files)?;
     if parts.is_empty() {
         report += "There is nothing to record.\n";
     }

@@ -131,3 +131,42 @@ fn scripts_that_read_the_clock_can_be_imported_one_by_one_into_one_story() {
     desk.run("import b.yarn --out out").succeeds();
     assert_plays_the_same(&desk, "a.yarn", "out/all.story.ron", "--set clock_hour=5");
 }
+
+#[test]
+fn fallbacks_clips_locks_and_sounds_come_along() {
+    let story = r#"(version: 1, sources: ["a.yarn"], locales: {"es": ["es.ftl"], "ca": ["ca.ftl"]},
+        fallbacks: {"ca": ["es"]}, sequences: ["cuts/bell.sequence.ron"])"#;
+    let sequence = r#"(version: 1, name: "Bell", tracks: [(cues: [
+        (do: Sound(file: "sounds/bell.ogg")), (do: Sound(file: "../../far.ogg"))])])"#;
+    let desk = Desk::with(&[
+        ("s/s.story.ron", story),
+        ("s/a.yarn", &*node("Ann: Hello #line:h")),
+        ("s/es.ftl", "h = Hola"),
+        ("s/ca.ftl", ""),
+        ("s/cuts/bell.sequence.ron", sequence),
+        ("s/cuts/sounds/bell.ogg", "dong"),
+        ("s/voice/es/h.ogg", "a take"),
+        ("far.ogg", "far"),
+    ]);
+    desk.run("loc lock s --locale es").succeeds();
+    desk.run("vo lock s --locale es").succeeds();
+    let ran = desk.run("import s --out new").succeeds();
+    assert!(
+        ran.err.contains("`../../far.ogg` is not copied"),
+        "{}",
+        ran.err
+    );
+    assert_eq!(
+        desk.run("play new --locale ca").out,
+        desk.run("play s --locale es").out
+    );
+    assert_eq!(desk.read("new/sounds/bell.ogg"), "dong");
+    for status in ["vo status", "loc status"] {
+        let of = |story| {
+            desk.run(&format!("{status} {story} --locale es --json"))
+                .succeeds()
+                .out
+        };
+        assert_eq!(of("new"), of("s"));
+    }
+}

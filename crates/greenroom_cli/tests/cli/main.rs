@@ -8,6 +8,7 @@ mod explore;
 mod formats;
 mod graph;
 mod import;
+mod interrupted;
 mod loc;
 mod play;
 mod schedules;

@@ -221,3 +221,90 @@ fn a_mangled_sheet_is_imported_or_refused_and_the_story_still_loads() {
         assert!(changed > 10, "{changed} of {name}");
     }
 }
+
+#[test]
+fn what_a_spreadsheet_made_of_a_cell_is_refused_and_what_a_translator_meant_is_not() {
+    for (source, translation, is_refused) in [
+        ("1/2", "01/02/26", true),
+        ("1/2", "02-Jan", true),
+        ("Half", "2026-02-01", true),
+        ("3.50", "3.5", true),
+        ("007", "7", true),
+        ("12:30", "12:30:00", true),
+        ("123456789012", "1.23457E+11", true),
+        ("Hello", "#NOM?", true),
+        ("Hello", "#ИМЯ?", true),
+        ("Hello", "#¿NOMBRE?", true),
+        ("Hello", "#NV", true),
+        ("Hello", "Fehler:502", true),
+        ("3.50", "3,50", false),
+        ("1/2", "2/1", false),
+        ("Noon", "12:00", false),
+        ("A million", "1.000.000", false),
+        ("Number one!", "#1!", false),
+        ("1/2", "{\"\"0,5\"\"}", false),
+    ] {
+        let desk = Desk::with_node(&format!("Ann: {source} #line:it"));
+        desk.write("back.csv", format!("id,translation\nit,\"{translation}\""));
+        let ran = desk.run("loc import a.yarn back.csv --locale de");
+        assert_eq!(
+            ran.status == 1 && ran.err.contains("spreadsheet"),
+            is_refused,
+            "{translation}: {ran:?}"
+        );
+        assert_eq!(ran.status == 0, !is_refused, "{translation}: {ran:?}");
+    }
+}
+
+fn xliff(unit: &str) -> String {
+    format!("<xliff><file target-language='de'>{unit}</file></xliff>")
+}
+
+#[test]
+fn a_half_translated_unit_is_refused() {
+    let done = "<segment state='translated'><source>a</source><target>Kalt.</target></segment>";
+    for unit in [
+        "<trans-unit id='cold'><source>a b</source><target><mrk mtype='seg'>Kalt.</mrk> <mrk mtype='seg'/></target></trans-unit>".into(),
+        format!("<unit id='cold'>{done}<segment state='initial'><source>b</source><target>b</target></segment></unit>"),
+        format!("<unit id='cold'>{done}<segment><source>b</source><target/></segment></unit>"),
+    ] {
+        let desk = bakery();
+        desk.write("back", xliff(&unit));
+        assert_refused(&desk, "back", "only some of its segments");
+    }
+}
+
+#[test]
+fn a_unit_that_still_needs_translation_is_no_translation() {
+    for (unit, is_warned_of) in [
+        (
+            "<trans-unit id='cold'><source>a</source><target state='needs-translation'>Warm.</target></trans-unit>",
+            true,
+        ),
+        (
+            "<unit id='cold'><segment><source>a</source><target>a</target></segment></unit>",
+            false,
+        ),
+    ] {
+        let desk = bakery();
+        let before = desk.read("de.ftl");
+        desk.write("back", xliff(unit));
+        let ran = desk.run("loc import . back").succeeds();
+        assert_eq!(
+            (desk.read("de.ftl"), ran.err.contains("still needing")),
+            (before, is_warned_of)
+        );
+    }
+}
+
+#[test]
+fn xliff_2_may_name_a_unit_reorder_its_segments_and_pair_its_tags() {
+    let desk = bakery();
+    desk.write("back", xliff(
+        "<unit id='u1' name='hello'><originalData><data id='a'>[wave]</data><data id='b'>[/wave]</data></originalData>
+        <segment><source>a</source><target order='3'><pc dataRefStart='a' dataRefEnd='b'>Moin</pc>!</target></segment>
+        <ignorable><source> </source></ignorable>
+        <segment><source>b</source><target order='1'>Frisch.</target></segment></unit>"));
+    desk.run("loc import . back").succeeds();
+    assert!(desk.read("de.ftl").contains("= Frisch. [wave]Moin[/wave]!"));
+}
