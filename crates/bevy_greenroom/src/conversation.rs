@@ -3,6 +3,7 @@
 pub(crate) mod background;
 pub(crate) mod bindings;
 mod cast;
+mod chosen;
 mod flow;
 pub(crate) mod hooks;
 pub(crate) mod interruption;
@@ -38,6 +39,7 @@ pub use speech::{Choice, CurrentChoices, CurrentLine, SpokenLine, Turn};
 pub use tasks::SavedTask;
 
 pub(crate) use cast::find_actor;
+pub(crate) use chosen::SayingChoice;
 pub(crate) use playing::Playing;
 pub(crate) use suspension::Suspensions;
 pub(crate) use tasks::Countdown;
@@ -120,6 +122,9 @@ pub struct ConversationSettings {
     pub resume_after: Duration,
     /// How long a paused conversation waits before it is forgotten.
     pub pause_limit: Duration,
+    /// Whether the player says the option that they chose, as a line. One with the tag `unsaid`
+    /// is never said, nor is the one that silence takes.
+    pub say_choices: bool,
 }
 
 impl Default for ConversationSettings {
@@ -131,6 +136,7 @@ impl Default for ConversationSettings {
             overhearing: 12.0,
             resume_after: Duration::from_secs(1),
             pause_limit: Duration::from_secs(120),
+            say_choices: false,
         }
     }
 }

@@ -31,7 +31,7 @@ pub struct SeeThrough;
 /// Marks an entity, with all its descendants, that a stage never leaves out of a shot.
 ///
 /// ```
-/// # use {bevy::prelude::*, bevy_greenroom::prelude::*};
+/// # use {bevy::prelude::*, bevy_greenroom::AlwaysInShot};
 /// fn keep_in_view(In(altar): In<Entity>, mut commands: Commands) {
 ///     commands.entity(altar).insert(AlwaysInShot);
 /// }

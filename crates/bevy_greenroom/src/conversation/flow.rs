@@ -4,7 +4,9 @@ use super::{
     ActionReached, ChoiceMade, ChoicesOffered, Countdown, CurrentChoices, CurrentLine, EndReason,
     LineChanged, Playing, Roster, SavedTask, SpokenLine, Suspended, Turn,
     bindings::{self, with_functions},
-    cast, end,
+    cast,
+    chosen::{self, SayingChoice},
+    end,
     hooks::{LeavingLine, LinePressed, RollReached},
     notify,
     playing::SavedCommand,
@@ -40,7 +42,7 @@ pub(super) fn play_all(world: &mut World) {
 /// Plays until every strand is waiting.
 pub(super) fn play(world: &mut World, entity: Entity) {
     for _ in 0..MOST_BEATS_A_FRAME {
-        if world.get::<Suspended>(entity).is_some() {
+        if world.get::<Suspended>(entity).is_some() || world.get::<SayingChoice>(entity).is_some() {
             return;
         }
         tasks::collect_finished(world, entity);
@@ -89,10 +91,13 @@ fn show_line(world: &mut World, entity: Entity, line: &Line, same_turn: Option<T
     if let Some(speaker) = line.speaker() {
         cast::join_if_near(world, entity, speaker);
     }
-    let line = CurrentLine {
-        turn: same_turn.unwrap_or_else(|| next_turn(world, entity)),
-        line: SpokenLine::new(world, entity, line),
-    };
+    let line = SpokenLine::new(world, entity, line);
+    show_spoken(world, entity, line, same_turn);
+}
+
+fn show_spoken(world: &mut World, entity: Entity, line: SpokenLine, same_turn: Option<Turn>) {
+    let turn = same_turn.unwrap_or_else(|| next_turn(world, entity));
+    let line = CurrentLine { turn, line };
     let Some(mut playing) = world.get_mut::<Playing>(entity) else {
         return;
     };
@@ -211,7 +216,7 @@ pub(super) fn advance(world: &mut World, turn: Turn, is_press: bool) -> Result<(
     let mut entity = listening(world, turn)?;
     let mut playing = entity.get_mut::<Playing>().ok_or(Ignored::Over)?;
     playing.runner.as_mut().ok_or(Ignored::Over)?.advance();
-    entity.remove::<CurrentLine>();
+    entity.remove::<(CurrentLine, SayingChoice)>();
     Ok(())
 }
 
@@ -228,6 +233,7 @@ pub(super) fn choose(world: &mut World, turn: Turn, index: usize) -> Result<(), 
     entity.remove::<CurrentChoices>();
     let choice = choice.ok_or(Ignored::Unavailable)?;
     debug!("{} took the option `{}`", turn.conversation, choice.id());
+    let said = chosen::said(world, turn.conversation, &choice);
     notify(world, turn.conversation, |talk, participants| ChoiceMade {
         conversation: turn.conversation,
         talk,
@@ -235,6 +241,10 @@ pub(super) fn choose(world: &mut World, turn: Turn, index: usize) -> Result<(), 
         index,
         choice,
     });
+    if let Some(line) = said {
+        listening(world, turn)?.insert(SayingChoice);
+        show_spoken(world, turn.conversation, line, None);
+    }
     Ok(())
 }
 
@@ -249,7 +259,7 @@ pub(super) fn show_standing(world: &mut World, entity: Entity) {
     let same_turn = scope.get::<CurrentLine>().map(|shown| shown.turn);
     let had_choices = scope.contains::<CurrentChoices>();
     if line.is_none() {
-        scope.remove::<CurrentLine>();
+        scope.remove::<(CurrentLine, SayingChoice)>();
     }
     if menu.is_none() {
         scope.remove::<CurrentChoices>();

@@ -61,3 +61,11 @@ impl FiredEvents {
         Some(self.0.swap_remove(index).1)
     }
 }
+
+/// Someone has begun a line outside any conversation. It lasts until `scope` is despawned.
+#[derive(Event)]
+#[cfg_attr(not(feature = "expressive"), expect(dead_code))]
+pub(crate) struct SaidAside {
+    pub(crate) scope: Entity,
+    pub(crate) line: super::SpokenLine,
+}

@@ -1,7 +1,9 @@
 //! What the player has read and chosen lately.
 
 use crate::{
-    conversation::{CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation},
+    conversation::{
+        CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation, SayingChoice,
+    },
     save::SaveAppExt,
     story::StoryChanged,
 };
@@ -124,8 +126,12 @@ fn note_start(started: On<ConversationStarted>, players: Players, mut backlog: R
     }
 }
 
-fn note_line(said: On<LineChanged>, players: Players, mut backlog: ResMut<Backlog>) {
-    if !players.contains(said.conversation) {
+fn note_line(
+    said: On<LineChanged>,
+    (players, chosen): (Players, Query<&SayingChoice>),
+    mut backlog: ResMut<Backlog>,
+) {
+    if !players.contains(said.conversation) || chosen.contains(said.conversation) {
         return;
     }
     let line = said.line.source().save();

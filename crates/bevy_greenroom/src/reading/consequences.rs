@@ -1,18 +1,22 @@
 //! Consequences that land later, and the notice that one is coming.
 
 use crate::{
-    conversation::{ChoiceMade, Conversation, LineChanged, Remembered, SpokenLine, notify},
+    conversation::{
+        ChoiceMade, Conversation, LineChanged, Remembered, SayingChoice, SpokenLine, notify,
+    },
     story::{Facts, TextLocale},
 };
 use bevy::prelude::*;
 use greenroom_story::SpeakerName;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|said: On<LineChanged>, commands: Commands| {
-        if !said.revised {
-            remember(commands, said.conversation, &said.line);
-        }
-    })
+    app.add_observer(
+        |said: On<LineChanged>, commands: Commands, chosen: Query<&SayingChoice>| {
+            if !said.revised && !chosen.contains(said.conversation) {
+                remember(commands, said.conversation, &said.line);
+            }
+        },
+    )
     .add_observer(|made: On<ChoiceMade>, commands: Commands| {
         remember(commands, made.conversation, &made.choice);
     });

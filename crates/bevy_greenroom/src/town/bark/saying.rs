@@ -4,7 +4,10 @@ use super::{BarkEnded, BarkStarted, Barks, Sounding, actor_of};
 use crate::{
     actor::Actor,
     audio::sound::{SoundSettings, StorySound},
-    conversation::{SpokenLine, bindings, hooks::Occupying},
+    conversation::{
+        SpokenLine, bindings,
+        hooks::{Occupying, SaidAside},
+    },
     frame::frame_time::frame_length,
     reading::ReadingSettings,
     story::{TextLocale, announce},
@@ -109,6 +112,10 @@ fn say_next(
         .get_entity_mut(scope)
         .ok()?
         .insert((barking, Occupying(actor)));
+    world.trigger(SaidAside {
+        scope,
+        line: line.clone(),
+    });
     Some(line)
 }
 
