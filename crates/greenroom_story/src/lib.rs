@@ -80,7 +80,7 @@ pub use locale::{Locale, LocaleError};
 pub use name::{FactName, LineId, SpeakerName, TalkName};
 pub use read::{decode_source, encode_like, read_ron};
 pub use report::{Note, Report};
-pub use runner::{Runner, SavedRunner};
+pub use runner::{Foreseen, Runner, SavedRunner};
 pub use salience::{Salience, SalienceError};
 pub use save::{Save, SaveError};
 pub use saved_line::SavedLine;

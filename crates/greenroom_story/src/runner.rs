@@ -3,6 +3,7 @@
 mod action;
 mod ahead;
 mod align;
+mod foresight;
 pub(crate) mod outline;
 mod present;
 mod restore;
@@ -18,6 +19,7 @@ use crate::{
     code::eval::{Access, Evaluator},
     state::random::Stream,
 };
+pub use foresight::Foreseen;
 pub use saved::SavedRunner;
 
 /// One talk being played. It does nothing by itself, so it is paused whenever it is not asked.
