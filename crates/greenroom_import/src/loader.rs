@@ -248,6 +248,9 @@ impl StoryLoader {
         for (locale, file) in &plan.origins.fluent {
             builder.add_fluent(locale, &file.path, file.text.clone());
         }
+        if let Some(file) = &plan.origins.story_file {
+            builder.add_renames(&file.path, file.text.clone());
+        }
         let (story, warnings) = builder.finish()?;
         Ok(Loaded {
             story,

@@ -1,14 +1,15 @@
 //! A playhead as a save holds it. A reload goes the same way.
 
 use std::{
-    collections::{BTreeMap, HashMap},
+    cmp::Reverse,
+    collections::{BTreeMap, BTreeSet, HashMap},
     sync::Arc,
     time::Duration,
 };
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Playhead, Sequence, playhead::Progress};
+use crate::{Playhead, Sequence, Sequences, playhead::Progress};
 
 /// How far a sequence had got. It still fits after the sequence has been edited.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,6 +17,9 @@ pub struct SavedPlayhead {
     time: Duration,
     /// Those that had started.
     cues: BTreeMap<String, Progress>,
+    /// The others, to know the sequence by if it is renamed. Release 0.1 did not list them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pending: Option<BTreeSet<String>>,
 }
 
 /// Each cue goes by what it does and who does it, so that retiming, reordering or giving it an id
@@ -31,13 +35,34 @@ fn keys(sequence: &Sequence) -> impl Iterator<Item = String> {
     })
 }
 
+impl Sequences {
+    /// The sequence that a playhead was most likely saved in, for when its name is gone: the one
+    /// that has most of its cues and few others. `None` if there is no such one, or several.
+    pub fn likest(&self, saved: &SavedPlayhead) -> Option<&Arc<Sequence>> {
+        let had = BTreeSet::from_iter(saved.cues.keys().chain(saved.pending.iter().flatten()));
+        let mut scored = Vec::from_iter(self.iter().filter_map(|sequence| {
+            let shared = keys(sequence).filter(|key| had.contains(key)).count();
+            let added = saved
+                .pending
+                .as_ref()
+                .map_or(0, |_| sequence.cues.len() - shared);
+            (shared * 2 > had.len() + added).then_some(((shared, Reverse(added)), sequence))
+        }));
+        scored.sort_by_key(|(score, _)| *score);
+        let (best, sequence) = scored.pop()?;
+        (scored.last().is_none_or(|(second, _)| *second < best)).then_some(sequence)
+    }
+}
+
 impl Playhead {
     /// How far it has got, to go in a save.
     pub fn save(&self) -> SavedPlayhead {
         let cues = keys(&self.sequence).zip(self.progress.iter().copied());
+        let (pending, cues): (BTreeMap<_, _>, _) = cues.partition(|it| it.1 == Progress::Pending);
         SavedPlayhead {
             time: self.time,
-            cues: cues.filter(|(_, now)| *now != Progress::Pending).collect(),
+            cues,
+            pending: Some(pending.into_keys().collect()),
         }
     }
 

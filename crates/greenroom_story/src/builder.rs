@@ -5,7 +5,7 @@ pub(crate) mod findings;
 mod fluent;
 mod fluent_link;
 pub(crate) mod fluent_scan;
-mod marks;
+pub(crate) mod marks;
 mod pack;
 mod reach;
 mod references;
@@ -44,6 +44,7 @@ pub struct StoryBuilder {
     fluent_files: Vec<fluent::FluentFile>,
     /// A file could not be read, so what it would have defined is not known.
     has_unread_files: bool,
+    pub(crate) renames: Option<crate::renames::Declared>,
 }
 
 impl StoryBuilder {
@@ -61,6 +62,7 @@ impl StoryBuilder {
             imported: Set::default(),
             fluent_files: Vec::new(),
             has_unread_files: false,
+            renames: None,
         }
     }
 
@@ -110,6 +112,10 @@ impl StoryBuilder {
         self.link_fluent();
         let mut rules = Rulebook::read(&mut self.graph, &self.code, &mut self.findings);
         reach::check(&self.graph, &self.code, &mut self.findings);
+        let declared = self.renames.take();
+        let renames = declared.map(|it| it.check(&self.graph, &self.code));
+        let (renames, errors) = renames.unwrap_or_default();
+        self.findings.list.extend(errors);
         if self.has_errors() {
             return Err(self.into_diagnostics());
         }
@@ -118,6 +124,8 @@ impl StoryBuilder {
         self.texts.seal();
         let (sources, mut warnings) = self.findings.finish();
         warnings.sort();
+        let facts = (self.declared.into_iter())
+            .filter(|((namespace, _), _)| *namespace == declare::Namespace::Facts);
         Ok((
             Story {
                 graph: self.graph,
@@ -125,6 +133,8 @@ impl StoryBuilder {
                 texts: self.texts,
                 sources,
                 rules,
+                renames,
+                declarations: facts.map(|((_, name), span)| (name, span)).collect(),
             },
             warnings,
         ))

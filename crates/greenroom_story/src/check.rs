@@ -159,6 +159,10 @@ impl Record {
         self.seed = [(seed >> 32) as u32, seed as u32];
     }
 
+    pub fn seed(&self) -> u64 {
+        u64::from(self.seed[0]) << 32 | u64::from(self.seed[1])
+    }
+
     /// Whether the check may be attempted now.
     pub fn allows(&self, check: &Check) -> bool {
         self.attempts.get(&check.line).is_none_or(|last| {

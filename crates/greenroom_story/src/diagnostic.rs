@@ -90,6 +90,12 @@ impl Diagnostic {
         self.in_file(file).on_line(text, line, line_start, span)
     }
 
+    /// Places it on a line whose text is not at hand.
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        (self.0.line, self.0.column) = (line, 1);
+        self
+    }
+
     pub(crate) fn on_line(
         mut self,
         text: &str,
@@ -182,6 +188,9 @@ impl fmt::Display for Diagnostic {
                     .element(Level::NOTE.message(format!("near: {excerpt}")));
             }
             None if self.file().is_empty() => {}
+            None if self.line() > 0 => {
+                group = group.element(Origin::path(self.file()).line(self.line()));
+            }
             None => group = group.element(Origin::path(self.file())),
         }
         if let Some(remedy) = remedy {

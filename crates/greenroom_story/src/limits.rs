@@ -12,8 +12,11 @@ pub const STRANDS: usize = 1_000;
 pub const STEPS: u32 = 1_000_000;
 /// The most operators and operands that may be evaluated without a line, choice or wait.
 pub const OPERATIONS: u32 = 20_000_000;
-/// The longest text that an expression may build, in bytes.
+/// The longest text that an expression may build, and the most that the values of one line, menu or
+/// command may come to, in bytes.
 pub const TEXT_BYTES: usize = 1024 * 1024;
+/// The longest wait, in seconds: a day.
+pub const WAIT_SECONDS: u32 = 24 * 60 * 60;
 
 /// The most locales that a story may have.
 pub const LOCALES: usize = 500;

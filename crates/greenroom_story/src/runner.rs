@@ -3,6 +3,7 @@
 mod action;
 mod ahead;
 mod align;
+mod bodies;
 mod foresight;
 pub(crate) mod outline;
 mod present;

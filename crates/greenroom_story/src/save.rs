@@ -1,5 +1,7 @@
 //! The one value that holds a playthrough.
 
+mod finite;
+
 use std::{
     collections::BTreeMap,
     fs, io,
@@ -12,7 +14,7 @@ use serde_json::Value as Json;
 
 use crate::{
     FactName, Report, Story, StoryState, Value,
-    state::{memory::Memory, random::Stream},
+    state::{memory::Memory, random::Stream, traces::Traces},
 };
 
 const VERSION: u64 = 1;
@@ -32,6 +34,9 @@ struct Contents {
     /// In halves, because some formats and tools keep only 53 bits of a number.
     random: [[u32; 2]; 2],
     sections: BTreeMap<String, Json>,
+    /// Absent from the saves of release 0.1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    traces: Option<Traces>,
 }
 
 /// Why a save could not be read or written. Nothing has been changed.
@@ -95,25 +100,28 @@ impl Save {
                 .each_ref()
                 .map(|stream| halves(stream.state())),
             sections: BTreeMap::new(),
+            traces: state.traces(),
         })
     }
 
     /// The playthrough, fitted to `story`.
     pub fn state(&self, story: Arc<Story>) -> (StoryState, Report) {
         let mut state = StoryState::new(story, 0);
-        let report = state.adopt(self.0.facts.clone());
         let whole = |[high, low]: [u32; 2]| u64::from(high) << 32 | u64::from(low);
         state.memory = self.0.memory.clone();
         state.streams = Stream::all_resumed(self.0.random.map(whole));
+        let report = state.adopt(self.0.facts.clone(), self.0.traces.clone());
         (state, report)
     }
 
-    /// Stores a section, replacing any of that name. It must be something that JSON can hold.
+    /// Stores a section, replacing any of that name. It must be something that JSON can hold, which
+    /// an infinity or a NaN is not, except as a [`Value`].
     pub fn set_section<T: Serialize + ?Sized>(
         &mut self,
         name: &str,
         section: &T,
     ) -> Result<(), SaveError> {
+        finite::check(section).map_err(|error| section_error(name, error))?;
         let json = serde_json::to_value(section).map_err(|error| section_error(name, error))?;
         // The reader limits nesting, and it is better to hear of that now than at the next load.
         let in_place = format!("[[{json}]]");

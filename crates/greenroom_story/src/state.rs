@@ -1,7 +1,11 @@
 //! Everything that a playthrough has changed.
 
+mod adoption;
 pub(crate) mod memory;
 pub(crate) mod random;
+pub(crate) mod recognition;
+pub(crate) mod traces;
+mod values;
 
 use std::{
     collections::BTreeMap,
@@ -10,7 +14,7 @@ use std::{
 };
 
 use crate::{
-    Condition, FactError, FactName, Functions, Note, Report, RunError, Salience, Story, Value,
+    Condition, FactError, FactName, Functions, Report, RunError, Salience, Story, TalkName, Value,
     arena::{FactIx, Ix, Map, Set},
     code::{
         Fact,
@@ -38,6 +42,15 @@ pub struct StoryState {
     pub(crate) streams: [Random; 2],
     revision: u64,
     changed: Set<FactName>,
+    past: Arc<Past>,
+}
+
+/// What is known of the story as it was before its last patch, and of earlier chapters.
+struct Past {
+    /// Of whatever this story has no place for.
+    traces: Option<traces::Traces>,
+    /// The talks whose new names were guessed.
+    renamed: BTreeMap<TalkName, TalkName>,
 }
 
 impl Default for StoryState {
@@ -71,6 +84,10 @@ impl StoryState {
             streams: Stream::all_from(seed),
             revision: 0,
             changed: Set::default(),
+            past: Arc::new(Past {
+                traces: Some(Default::default()),
+                renamed: BTreeMap::new(),
+            }),
         }
     }
 
@@ -170,6 +187,11 @@ impl StoryState {
         self.memory.salience = salience;
     }
 
+    /// The seed that the playthrough began with, or was last [given](Self::reseed).
+    pub fn seed(&self) -> u64 {
+        self.memory.checks.seed()
+    }
+
     /// Starts the random streams afresh.
     pub fn reseed(&mut self, seed: u64) {
         self.streams = Stream::all_from(seed);
@@ -181,9 +203,14 @@ impl StoryState {
     /// Everything is kept by name or id, even facts that the new story does not declare.
     pub fn rebind(&mut self, story: Arc<Story>) -> Report {
         let before: Map<_, _> = self.facts().collect();
-        let written = self.written_facts();
+        let (written, mut traces) = (self.written_facts(), self.traces());
+        // A story that is put away has not been patched: the next may be another chapter.
+        if story.graph.bodies.is_empty() && !self.story.graph.bodies.is_empty() {
+            let talks = traces.iter_mut().flat_map(|it| it.talks.values_mut());
+            talks.for_each(|talk| talk.is_away = true);
+        }
         self.story = story;
-        let report = self.adopt(written);
+        let report = self.adopt(written, traces);
         let is_new = |(name, now): &(_, _)| before.get(name).is_none_or(|was| !same(was, now));
         for (name, _) in self.facts().filter(is_new).collect::<Vec<_>>() {
             self.note_change(name);
@@ -255,32 +282,6 @@ impl StoryState {
         let slots = self.story.code.facts.items.keys().zip(&self.values);
         written.extend(slots.filter_map(|(name, value)| Some((name.clone(), value.clone()?))));
         written
-    }
-
-    /// Replaces every fact's value, fitting `written` to the story's declarations.
-    pub(crate) fn adopt(&mut self, written: BTreeMap<FactName, Value>) -> Report {
-        let (facts, mut report) = (&self.story.code.facts, Report::default());
-        self.kept.clear();
-        self.values = vec![None; facts.items.len()];
-        for (name, value) in written {
-            match facts.find(&name).map(|fact| (fact, &facts[fact])) {
-                Some((fact, Fact::Stored { default, .. })) => {
-                    let now = default.value_type();
-                    if now == value.value_type() {
-                        self.values[fact.get()] = Some(value);
-                        continue;
-                    }
-                    report.push(Note::FactReset {
-                        name: name.clone(),
-                        was: value.clone(),
-                        now,
-                    });
-                }
-                _ => report.push(Note::FactKept(name.clone())),
-            }
-            self.kept.insert(name, value);
-        }
-        report
     }
 }
 

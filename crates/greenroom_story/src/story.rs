@@ -24,6 +24,9 @@ pub struct Story {
     pub(crate) texts: Texts,
     pub(crate) sources: SourceMap,
     pub(crate) rules: crate::bark::Rulebook,
+    pub(crate) renames: crate::renames::Renames,
+    /// Where each fact is declared.
+    pub(crate) declarations: crate::arena::Map<Box<str>, crate::source::Span>,
 }
 
 impl Story {

@@ -37,6 +37,9 @@ struct Manifest {
     sequences: Vec<String>,
     #[serde(default)]
     seed: Option<u64>,
+    /// The story's builder reads it.
+    #[serde(default, rename = "renamed")]
+    _renamed: serde::de::IgnoredAny,
 }
 
 pub(super) fn plan_manifest(planner: &mut Planner, file: &SourceFile) -> Result<(), Diagnostic> {

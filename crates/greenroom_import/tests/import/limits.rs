@@ -283,3 +283,49 @@ fn of_thousands_of_mistakes_only_the_first_get_a_search_or_a_place() {
     assert!(found.iter().all(|it| it.file() == "a.story.ron") && found.len() == 1_000);
     assert_eq!(found.iter().filter(|it| it.line() > 0).count(), 200);
 }
+
+#[test]
+fn the_values_of_a_line_a_menu_or_a_command_keep_to_the_text_limit() {
+    let doubling = format!(
+        "<<declare $s = \"ab\">>\n{}",
+        "<<set $s = $s + $s>>\n".repeat(18)
+    );
+    let many = "{$s}".repeat(5_000);
+    for last in [
+        format!("A: {many}"),
+        format!("<<say {many}>>"),
+        "-> {$s}\n".repeat(3),
+    ] {
+        let mut reader = Reader::new(load(node(&format!("{doubling}{last}"))));
+        let mut runner = reader.start("Start");
+        let error = runner
+            .next(&mut reader.state, &mut reader.game)
+            .unwrap_err()
+            .to_string();
+        assert!(
+            error.contains("1048576 bytes") && error.contains("test.yarn:22"),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+fn a_translation_that_repeats_a_long_value_is_cut_short() {
+    let doubling = "<<set $s = $s + $s>>\n".repeat(18);
+    let script = node(&format!(
+        "<<declare $s = \"ab\">>\n{doubling}{{$s}} #line:long"
+    ));
+    let sheet = format!("language,id,text\nde,line:long,{}\n", "{0}".repeat(5_000));
+    let list = r#"(version: 1, sources: ["a.yarn"], locales: {"de": ["de.csv"]})"#;
+    let files = [
+        ("a.story.ron", list),
+        ("a.yarn", &script),
+        ("de.csv", &sheet),
+    ];
+    let story = greenroom_import::load_files("a.story.ron", &files)
+        .unwrap()
+        .story;
+    let mut reader = Reader::new(story).speaking("de");
+    let line = reader.first_line();
+    assert!((1 << 20..3 << 20).contains(&reader.shown(&line).len()));
+}

@@ -15,6 +15,7 @@ mod limits;
 mod lines;
 mod loader;
 mod mistakes;
+mod patches;
 mod projects;
 mod reading;
 mod translations;

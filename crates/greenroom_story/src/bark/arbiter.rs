@@ -90,6 +90,7 @@ impl Arbiter {
             return events;
         }
 
+        self.ledger.identify(&scene.speakers);
         let mut waiting = std::mem::take(&mut self.waiting);
         waiting.sort_by_cached_key(|each| {
             (

@@ -18,16 +18,20 @@ pub struct Ledger {
     pub(super) categories: BTreeMap<Arc<str>, Duration>,
     /// Shared facts that will expire.
     shared: BTreeMap<FactName, Remembered>,
-    /// The game's numbers do not outlast a save, so speakers claim these by name.
+    /// The game's numbers do not outlast a save, so speakers claim these by name and identity.
     unclaimed: Vec<Mind>,
     #[serde(skip)]
     minds: BTreeMap<SpeakerId, Mind>,
+    #[serde(skip)]
+    identities: BTreeMap<SpeakerId, Arc<str>>,
 }
 
 /// What is kept about one speaker.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mind {
     name: SpeakerName,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    identity: Option<Arc<str>>,
     pub rests_until: Duration,
     pub last_priority: Priority,
     pub memory: BTreeMap<FactName, Remembered>,
@@ -73,7 +77,12 @@ impl Ledger {
     pub(super) fn for_saving(&self) -> Self {
         let mut saved = self.clone();
         let minds = std::mem::take(&mut saved.minds);
-        saved.unclaimed.splice(0..0, minds.into_values());
+        let identities = std::mem::take(&mut saved.identities);
+        let minds = minds.into_iter().map(|(id, mind)| Mind {
+            identity: identities.get(&id).cloned(),
+            ..mind
+        });
+        saved.unclaimed.splice(0..0, minds);
         saved
     }
 
@@ -83,9 +92,10 @@ impl Ledger {
         self.now = before.saturating_add(time);
         let now = self.now;
         self.shared.retain(|name, shared| {
+            let story = state.story().clone();
+            let name = story.renames.fact(name);
             // A fact that someone else has changed since is theirs now.
             if !shared.lasts(now) && state.get(name).as_ref() == Some(&shared.value) {
-                let story = state.story().clone();
                 if let Some(fact) = story.code.facts.find(name)
                     && let Fact::Stored { default, .. } = &story.code.facts[fact]
                 {
@@ -110,10 +120,23 @@ impl Ledger {
         self.now.saturating_add(time)
     }
 
+    pub(super) fn identify(&mut self, speakers: &[Speaker]) {
+        let known = speakers
+            .iter()
+            .filter_map(|it| Some((it.id, it.identity.clone()?)));
+        self.identities.extend(known);
+    }
+
     pub(super) fn mind(&mut self, id: SpeakerId, name: &SpeakerName) -> &mut Mind {
         let now = self.now;
         let mind = self.minds.entry(id).or_insert_with(|| {
-            match self.unclaimed.iter().position(|mind| mind.name == *name) {
+            let (own, all) = (self.identities.get(&id), &self.identities);
+            let is_own = |mind: &Mind| mind.name == *name && mind.identity.as_ref() == own;
+            let is_nobodys = |mind: &Mind| {
+                mind.name == *name && all.values().all(|it| Some(it) != mind.identity.as_ref())
+            };
+            let saved = self.unclaimed.iter().position(is_own);
+            match saved.or_else(|| self.unclaimed.iter().position(is_nobodys)) {
                 Some(saved) => self.unclaimed.remove(saved),
                 None => Mind {
                     name: name.clone(),
@@ -127,7 +150,9 @@ impl Ledger {
 
     /// Keeps what a speaker remembers for the next one of that name.
     pub(super) fn release(&mut self, id: SpeakerId) {
-        self.unclaimed.extend(self.minds.remove(&id));
+        let (mind, identity) = (self.minds.remove(&id), self.identities.remove(&id));
+        self.unclaimed
+            .extend(mind.map(|mind| Mind { identity, ..mind }));
     }
 
     /// What is left of a rule's cooldown.

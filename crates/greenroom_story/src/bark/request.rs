@@ -116,6 +116,8 @@ pub struct Speaker {
     pub engaged: Option<Priority>,
     /// Whether they answer a request that is put to anyone near.
     pub volunteers: bool,
+    /// What tells them from others of their name after a load, so that they get their own memories.
+    pub identity: Option<std::sync::Arc<str>>,
 }
 
 impl Speaker {
@@ -127,6 +129,7 @@ impl Speaker {
             position,
             engaged: None,
             volunteers: true,
+            identity: None,
         }
     }
 

@@ -2,12 +2,13 @@
 //!
 //! An arm with an id has that one mark. Any other has a mark for its first lines and, where
 //! those could change with their text, one for its effects and one for its neighbours. It counts
-//! as the same arm while any of them is unchanged.
+//! as the same arm while any of them is unchanged. Saves hold marks, so their recipe must never
+//! change. After a larger edit, `state::recognition` finds the arm and moves what was under them.
 
 use std::sync::Arc;
 
 use crate::{
-    arena::{Map, NodeIx},
+    arena::{LineIx, Map, NodeIx, Set},
     code::Code,
     fingerprint::Fingerprint,
     graph::{Graph, Kind, Line},
@@ -56,7 +57,7 @@ pub(super) fn assign(graph: &mut Graph, code: &Code) {
     }
 }
 
-fn is_remembered(graph: &Graph, node: NodeIx) -> bool {
+pub(crate) fn is_remembered(graph: &Graph, node: NodeIx) -> bool {
     let Kind::Arm(arm) = graph.nodes[node].kind else {
         return false;
     };
@@ -85,21 +86,38 @@ fn draft(graph: &Graph, code: &Code, talk: &str, node: NodeIx) -> Draft {
         .filter_map(|inner| Some((inner, graph.line_at(inner)?)));
     let mut is_stable = false;
     for (inner, line) in lines.take(MOST_LINES) {
-        // The depth tells apart nested arms that start with the same line.
-        let ancestors = std::iter::successors(Some(inner), |n| Some(graph.nodes[*n].parent));
-        let depth = ancestors.take_while(|ancestor| *ancestor != node).count();
-        draft
-            .certain
-            .push(format!("{depth}:{}", graph.line_id(line)));
+        draft.certain.push(line_mark(graph, node, inner, line));
         is_stable |= !graph.lines[line].id_is_derived;
         if is_stable && inner == node {
             break;
         }
     }
-    if is_stable {
-        return draft;
+    if !is_stable {
+        draft.hints = hints(graph, code, talk, node);
     }
+    draft
+}
 
+/// Every mark that an arm could have had while it had fewer lines, or untagged ones.
+pub(crate) fn possible(graph: &Graph, code: &Code, arm: NodeIx) -> Vec<String> {
+    let talk = graph.talks.name(graph.body_of(arm).talk);
+    let lines = graph.subtree(arm);
+    let lines = lines.filter_map(|inner| Some(line_mark(graph, arm, inner, graph.line_at(inner)?)));
+    let own = graph.arm(arm).marks.iter().map(|mark| mark.to_string());
+    Vec::from_iter(Set::from_iter(
+        own.chain(lines).chain(hints(graph, code, talk, arm)),
+    ))
+}
+
+fn line_mark(graph: &Graph, arm: NodeIx, inner: NodeIx, line: LineIx) -> String {
+    // The depth tells apart nested arms that start with the same line.
+    let ancestors = std::iter::successors(Some(inner), |n| Some(graph.nodes[*n].parent));
+    let depth = ancestors.take_while(|ancestor| *ancestor != arm).count();
+    format!("{depth}:{}", graph.line_id(line))
+}
+
+fn hints(graph: &Graph, code: &Code, talk: &str, node: NodeIx) -> Vec<String> {
+    let mut hints = Vec::new();
     let mut effects = graph
         .children(node)
         .filter(|n| graph.nodes[*n].kind.is_effect())
@@ -108,7 +126,7 @@ fn draft(graph: &Graph, code: &Code, talk: &str, node: NodeIx) -> Draft {
         let hash = effects.fold(Fingerprint::new(), |hash, n| {
             hash.with(describe(graph, code, n))
         });
-        draft.hints.push(format!("{talk}!{:x}", hash.finish()));
+        hints.push(format!("{talk}!{:x}", hash.finish()));
     }
     let body = graph.body_of(node);
     // Lines lie in the order of their nodes.
@@ -123,7 +141,7 @@ fn draft(graph: &Graph, code: &Code, talk: &str, node: NodeIx) -> Draft {
         let hash = Fingerprint::new()
             .with(before.unwrap_or(""))
             .with(after.unwrap_or(""));
-        draft.hints.push(format!("{talk}~{:x}", hash.finish()));
+        hints.push(format!("{talk}~{:x}", hash.finish()));
     }
-    draft
+    hints
 }

@@ -30,12 +30,17 @@ pub(super) enum Retry {
 }
 
 impl Rule {
-    /// The facts that decide how it goes.
-    pub fn facts(&self) -> impl Iterator<Item = FactIx> {
-        let watched = match self.retry {
+    /// The fact whose change allows another try.
+    pub fn watched(&self) -> Option<FactIx> {
+        match self.retry {
             Retry::WhenChanged(fact) => Some(fact),
             _ => None,
-        };
+        }
+    }
+
+    /// The facts that decide how it goes.
+    pub fn facts(&self) -> impl Iterator<Item = FactIx> {
+        let watched = self.watched();
         let bonuses = self.bonuses.iter().map(|(fact, _)| *fact);
         let edges = self.edges.iter().filter_map(|(fact, _)| *fact);
         bonuses.chain(edges).chain(watched).chain([self.skill])

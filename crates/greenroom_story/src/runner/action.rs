@@ -57,7 +57,7 @@ pub(super) fn assemble(
     parts: Run,
     evaluator: &mut Evaluator,
 ) -> Result<Action, RunError> {
-    let (mut text, mut words) = (String::new(), Words::default());
+    let (mut text, mut words, mut values) = (String::new(), Words::default(), 0);
     for part in parts.of(&evaluator.story.graph.parts) {
         match part {
             Part::Text(typed) => {
@@ -69,6 +69,8 @@ pub(super) fn assemble(
                 let value = evaluator.value(*value)?;
                 evaluator.spend(weight(&value))?;
                 let shown = value.to_string();
+                values += shown.len();
+                super::present::within_text_limit(values)?;
                 text.push_str(&shown);
                 words.value(value, &shown);
             }

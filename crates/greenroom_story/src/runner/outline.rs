@@ -115,7 +115,7 @@ fn family(name: impl fmt::Display) -> u16 {
 }
 
 /// Derived ids of twin lines swap when another twin is added, so those lines go by their words.
-fn words_key(story: &Story, line: LineIx) -> u64 {
+pub(crate) fn words_key(story: &Story, line: LineIx) -> u64 {
     let (line, base) = (&story.graph.lines[line], story.texts.base());
     let speaker = match line.speaker {
         Some(Speaker::Named(speaker)) => story.graph.speakers.name(speaker).as_str(),

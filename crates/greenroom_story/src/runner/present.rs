@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Floor;
 use crate::{
-    Line, Menu, MenuOption, RunError, Story, Value,
+    Line, Menu, MenuOption, RunError, RunErrorKind, Story, Value,
     arena::{LineIx, NodeIx, OpIx},
     code::eval::Evaluator,
     fingerprint::Fingerprint,
     graph::{Kind, Speaker},
+    limits,
 };
 
 /// A value that went into what is shown. A restored runner uses it again, so that loading neither
@@ -74,6 +75,8 @@ pub(super) struct Presenter<'a, 'e> {
     story: &'a Arc<Story>,
     evaluator: &'a mut Evaluator<'e>,
     answers: &'a [Answer],
+    /// The bytes of text that its values have come to so far.
+    shown: usize,
 }
 
 impl<'a, 'e> Presenter<'a, 'e> {
@@ -86,6 +89,7 @@ impl<'a, 'e> Presenter<'a, 'e> {
             story,
             evaluator,
             answers,
+            shown: 0,
         }
     }
 
@@ -158,6 +162,20 @@ impl<'a, 'e> Presenter<'a, 'e> {
                 return Ok(value.clone());
             }
         }
-        self.evaluator.value(op)
+        let value = self.evaluator.value(op)?;
+        self.shown += value.as_text().map_or(0, str::len);
+        within_text_limit(self.shown)?;
+        Ok(value)
     }
+}
+
+pub(super) fn within_text_limit(bytes: usize) -> Result<(), RunError> {
+    if bytes <= limits::TEXT_BYTES {
+        return Ok(());
+    }
+    let message = format!(
+        "the values here come to more than the limit of {} bytes of text; show shorter ones",
+        limits::TEXT_BYTES
+    );
+    Err(RunError::new(RunErrorKind::Limit, message))
 }

@@ -5,13 +5,14 @@ use std::time::Duration;
 use super::{
     Frame, Place, Runner, Status, Strand,
     align::{Alignment, Resume, is_tree},
-    outline::{Item, Shape, outline},
+    bodies::{find_body, keys},
+    outline::outline,
     present::Presenter,
     saved::{Position, SavedBody, SavedFrame, SavedRunner, SavedStatus, Side},
 };
 use crate::{
     Functions, LineId, Note, Report, Story, StoryState,
-    arena::{Ix, NodeIx, Set},
+    arena::{Ix, NodeIx},
     code::eval::{Access, Evaluator},
     graph::Kind,
     limits,
@@ -26,6 +27,34 @@ pub(super) fn restore(
     functions: &mut dyn Functions,
 ) -> (Runner, Report) {
     let story = state.story().clone();
+    let (mut runner, mut report) = find_place(saved, live, state);
+    let mut evaluator = Evaluator::new(&story, Access::Run(state, functions, Stream::Story));
+    if let Some(strand) = runner
+        .strands
+        .iter_mut()
+        .find(|strand| strand.status == Status::HasFloor)
+    {
+        if let Place::At(node) = strand.top().place {
+            let mut presenter = Presenter::new(&story, &mut evaluator, &saved.answers);
+            match presenter.present(node, saved.shows_empty_menus) {
+                Ok(floor) => runner.floor = floor,
+                Err(error) => report.push(Note::Failed(error.at(&story, node))),
+            }
+        }
+        if runner.floor.is_none() {
+            strand.status = Status::Ready;
+        }
+    }
+    (runner, report)
+}
+
+/// All of a restore that evaluates nothing.
+pub(super) fn find_place(
+    saved: &SavedRunner,
+    live: Option<&Runner>,
+    state: &StoryState,
+) -> (Runner, Report) {
+    let story = state.story().clone();
     let mut runner = Runner::empty(story.clone(), saved.talk.clone());
     runner.issued = saved
         .issued
@@ -33,17 +62,29 @@ pub(super) fn restore(
         .max(saved.strands.len() as u64);
     runner.shows_empty_menus = saved.shows_empty_menus;
     runner.is_over = live.is_some_and(|live| live.is_over);
-    let bodies = saved
-        .bodies
-        .iter()
-        .map(|body| find_body(&story, body))
-        .collect();
     let mut finder = Finder {
-        story: &story,
+        state,
         saved,
-        bodies,
+        bodies: Vec::new(),
         report: Report::default(),
     };
+    runner.talk = state.talk_now(&saved.talk).unwrap_or(runner.talk);
+    for body in &saved.bodies {
+        let root = find_body(state, body);
+        let talk = root.map(|root| story.graph.talks.name(story.graph.body_of(root).talk));
+        if let Some(now) = talk.filter(|now| **now != body.talk && !story.has_talk(&body.talk)) {
+            if runner.talk == body.talk {
+                runner.talk = now.clone();
+            }
+            if state.renamed(&body.talk).as_ref() != Some(now) {
+                let (was, now) = (body.talk.clone(), now.clone());
+                finder.report.push(Note::TalkRenamed { was, now });
+            }
+        }
+        finder
+            .bodies
+            .push(root.map(|root| align(&story, body, root)));
+    }
 
     for (index, strand) in saved.strands.iter().enumerate().take(limits::STRANDS) {
         let mut status = match (live.map(|live| live.strands[index].status), strand.status) {
@@ -56,10 +97,11 @@ pub(super) fn restore(
                     seconds,
                     nanoseconds,
                 },
-            ) => Status::WillWait(
-                Duration::from_secs(seconds)
-                    .saturating_add(Duration::from_nanos(nanoseconds.into())),
+            ) if seconds <= limits::WAIT_SECONDS.into() => Status::WillWait(
+                Duration::from_secs(seconds) + Duration::from_nanos(nanoseconds.into()),
             ),
+            // Release 0.1 could save in a wait that had no end.
+            (_, SavedStatus::Waiting { .. }) => Status::Ready,
         };
         let mut frames = Vec::new();
         for (depth, frame) in strand.frames.iter().enumerate().take(limits::CALLS + 1) {
@@ -89,30 +131,13 @@ pub(super) fn restore(
     }
 
     let mut report = finder.report;
-    let mut evaluator = Evaluator::new(&story, Access::Run(state, functions, Stream::Story));
-    if let Some(strand) = runner
-        .strands
-        .iter_mut()
-        .find(|strand| strand.status == Status::HasFloor)
+    if let Some(was) = &saved.line
+        && let Some(Place::At(node)) = runner.speaking().map(|strand| strand.top().place)
+        && let Kind::Line(line) = story.graph.nodes[node].kind
+        && was != story.graph.line_id(line)
     {
-        if let Place::At(node) = strand.top().place {
-            let mut presenter = Presenter::new(&story, &mut evaluator, &saved.answers);
-            match presenter.present(node, saved.shows_empty_menus) {
-                Ok(floor) => runner.floor = floor,
-                Err(error) => report.push(Note::Failed(error.at(&story, node))),
-            }
-        }
-        if runner.floor.is_none() {
-            strand.status = Status::Ready;
-        }
-    }
-    if let Some((was, now)) = saved.line.as_ref().zip(runner.line())
-        && was != now.id()
-    {
-        report.push(Note::LineReplaced {
-            was: was.clone(),
-            now: now.id().clone(),
-        });
+        let (was, now) = (was.clone(), story.graph.line_id(line).clone());
+        report.push(Note::LineReplaced { was, now });
     }
     (runner, report)
 }
@@ -120,10 +145,6 @@ pub(super) fn restore(
 struct Found<'a> {
     root: NodeIx,
     alignment: Alignment<'a>,
-}
-
-fn keys(items: &[Item]) -> Set<u64> {
-    items.iter().map(|item| item.key).collect()
 }
 
 fn align<'a>(story: &Story, saved: &'a SavedBody, root: NodeIx) -> Found<'a> {
@@ -134,55 +155,8 @@ fn align<'a>(story: &Story, saved: &'a SavedBody, root: NodeIx) -> Found<'a> {
     }
 }
 
-fn find_body<'a>(story: &Story, saved: &'a SavedBody) -> Option<Found<'a>> {
-    if !is_tree(&saved.outline) {
-        return None;
-    }
-    let graph = &story.graph;
-    let by_name = graph
-        .find_talk(&saved.talk)
-        .and_then(|talk| match graph.talks[talk][..] {
-            [root] if !graph.body_of(root).is_member => Some(root),
-            ref members => likest_member(story, saved, members),
-        });
-    let by_landmark = || {
-        let line = saved.landmarks.iter().find_map(|id| graph.find_line(id))?;
-        let body = graph.body_of(graph.lines[line].node);
-        Some(body.root)
-    };
-    Some(align(story, saved, by_name.or_else(by_landmark)?))
-}
-
-/// The member of a group that shares most lines with the saved one, or else has its guard and its
-/// place. Any other is different content, which the conversation never entered.
-fn likest_member(story: &Story, saved: &SavedBody, members: &[NodeIx]) -> Option<NodeIx> {
-    let earlier = keys(&saved.outline);
-    let scored = members.iter().enumerate().map(|(index, root)| {
-        let now = outline(story, *root, &earlier);
-        let is_spoken = |item: &&Item| matches!(item.shape, Shape::Line | Shape::Option);
-        let shared = now
-            .iter()
-            .filter(is_spoken)
-            .filter(|item| earlier.contains(&item.key))
-            .count();
-        let same_guard = now[0].key == saved.outline[0].key;
-        let has_id = story.graph.arm(*root).id.is_some();
-        let score = (
-            now == saved.outline,
-            same_guard && has_id,
-            shared,
-            same_guard && index == saved.member,
-        );
-        (score, *root)
-    });
-    scored
-        .filter(|(score, _)| *score != (false, false, 0, false))
-        .max()
-        .map(|(_, root)| root)
-}
-
 struct Finder<'a> {
-    story: &'a Story,
+    state: &'a StoryState,
     saved: &'a SavedRunner,
     bodies: Vec<Option<Found<'a>>>,
     report: Report,
@@ -191,11 +165,11 @@ struct Finder<'a> {
 impl Finder<'_> {
     /// `shown` is the line that the frame stands on, if it has the floor.
     fn frame(&mut self, saved: &SavedFrame, shown: Option<&LineId>) -> Option<Frame> {
-        let graph = &self.story.graph;
+        let (story, graph) = (self.state.story(), &self.state.story().graph);
         let position = match saved {
             SavedFrame::Inside(position) => position,
             SavedFrame::Entering(name) => {
-                let talk = graph.find_talk(name);
+                let talk = (self.state.talk_now(name)).and_then(|now| graph.find_talk(&now));
                 if talk.is_none() {
                     self.report.push(Note::TalkGone(name.clone()));
                 }
@@ -218,14 +192,14 @@ impl Finder<'_> {
             .map(|line| graph.body_of(line.node).root);
         let usual = self.bodies[position.body].as_ref();
         let moved = home.filter(|home| usual.is_none_or(|usual| usual.root != *home));
-        let moved = moved.map(|root| align(self.story, body, root));
+        let moved = moved.map(|root| align(story, body, root));
         let moved =
             moved.filter(|moved| matches!(moved.alignment.resume(position.node), Resume::Same(_)));
         let Some(found) = moved.as_ref().or(usual) else {
             self.report.push(Note::TalkGone(body.talk.clone()));
             return None;
         };
-        let (frame, is_exact) = found.frame(self.story, position);
+        let (frame, is_exact) = found.frame(story, position);
         if !is_exact {
             self.report.push(Note::SafePoint(body.talk.clone()));
         }

@@ -10,7 +10,7 @@ use super::{
     present::Answer,
 };
 use crate::{
-    LineId, Story, TalkName,
+    LineId, Report, Story, StoryState, TalkName,
     arena::{Ix, NodeIx, Set},
 };
 
@@ -85,6 +85,12 @@ impl SavedRunner {
     /// The talk that the conversation started in.
     pub fn talk(&self) -> &TalkName {
         &self.talk
+    }
+
+    /// What [`Runner::restore`] would have to adapt. It evaluates nothing and changes nothing, so
+    /// it cannot foresee a [`Note::Failed`](crate::Note::Failed).
+    pub fn report(&self, state: &StoryState) -> Report {
+        super::restore::find_place(self, None, state).1
     }
 
     pub(super) fn new(runner: &Runner) -> Self {

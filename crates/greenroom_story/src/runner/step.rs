@@ -19,9 +19,6 @@ enum Moved {
     Gave(Beat),
 }
 
-/// A wait that the game's clock can add without overflowing.
-const LONGEST_WAIT: Duration = Duration::from_secs(1_000_000_000);
-
 fn limit(message: String) -> RunError {
     RunError::new(RunErrorKind::Limit, message)
 }
@@ -164,7 +161,14 @@ impl Runner {
                     .as_number()
                     .unwrap_or(0.0)
                     .max(0.0);
-                let duration = Duration::try_from_secs_f64(seconds).unwrap_or(LONGEST_WAIT);
+                if seconds > limits::WAIT_SECONDS.into() {
+                    return Err(limit(format!(
+                        "a wait of {} seconds is longer than the limit of {}; look for a division by zero",
+                        crate::Value::from(seconds),
+                        limits::WAIT_SECONDS
+                    )));
+                }
+                let duration = Duration::from_secs_f64(seconds);
                 return Ok(Moved::Gave(self.wait(strand, duration)));
             }
             Kind::Jump(target) => {
@@ -235,7 +239,7 @@ impl Runner {
     fn wait(&mut self, strand: usize, duration: Duration) -> Beat {
         let wait = Wait {
             ticket: Ticket(self.issue()),
-            duration: duration.min(LONGEST_WAIT),
+            duration,
         };
         self.strands[strand].status = Status::Waiting(wait);
         Beat::Wait(wait)

@@ -37,7 +37,56 @@ fn is_zero(count: &u64) -> bool {
     *count == 0
 }
 
+/// All that is remembered of one arm.
+#[derive(Clone, Copy)]
+pub(super) struct ArmRecord {
+    pub is_spent: bool,
+    picked: Option<u32>,
+    heard: Option<u64>,
+}
+
 impl Memory {
+    /// The options that were taken and the checks that were tried.
+    pub fn lines(&self) -> impl Iterator<Item = &LineId> {
+        self.taken.iter().chain(self.checks.attempts.keys())
+    }
+
+    pub fn knows(&self, marks: &[Arc<str>]) -> bool {
+        (marks.iter()).any(|mark| self.spent.contains(mark) || self.picked.contains_key(mark))
+    }
+
+    pub(super) fn record_of(&self, marks: &[Arc<str>]) -> ArmRecord {
+        ArmRecord {
+            is_spent: marks.iter().any(|mark| self.spent.contains(mark)),
+            picked: marks
+                .iter()
+                .filter_map(|it| self.picked.get(it))
+                .max()
+                .copied(),
+            heard: marks
+                .iter()
+                .filter_map(|it| self.heard.get(it))
+                .max()
+                .copied(),
+        }
+    }
+
+    pub(super) fn keep_record(&mut self, marks: &[Arc<str>], record: ArmRecord) {
+        for mark in marks {
+            self.spent.extend(record.is_spent.then(|| mark.clone()));
+            self.picked
+                .extend(record.picked.map(|times| (mark.clone(), times)));
+            self.heard
+                .extend(record.heard.map(|when| (mark.clone(), when)));
+        }
+    }
+
+    pub(super) fn forget(&mut self, mark: &str) {
+        self.spent.remove(mark);
+        self.picked.remove(mark);
+        self.heard.remove(mark);
+    }
+
     /// Zero if it was never heard.
     pub fn last_heard(&self, arm: &Arm) -> u64 {
         let times = arm.marks.iter().filter_map(|mark| self.heard.get(mark));

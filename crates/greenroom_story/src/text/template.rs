@@ -69,9 +69,11 @@ pub(crate) fn pieces(mut rest: &str) -> impl Iterator<Item = Piece<'_>> {
 /// Markup with the values fenced in.
 pub(crate) fn fill(template: &str, values: &[Value]) -> String {
     let mut marked = String::with_capacity(template.len());
+    // A translation may repeat a value any number of times. Past the limit, it shows as typed.
+    let most = 2 * crate::limits::TEXT_BYTES + template.len();
     for piece in pieces(template) {
         match piece {
-            Piece::Argument(index, _) if index < values.len() => {
+            Piece::Argument(index, _) if index < values.len() && marked.len() <= most => {
                 let shown = values[index].to_string();
                 marked.push_str(&match values[index] {
                     // Yarn Spinner does not group digits.

@@ -147,13 +147,14 @@ fn a_deleted_line_gives_way_to_what_follows_the_last_step_that_remains() {
 
 #[test]
 fn a_deleted_option_is_not_swapped_for_another() {
-    moves(
-        "[ (p +1 a ) (q +10 b ) ] c",
-        "a",
-        &[0],
-        "[ (q +10 b ) ] c",
-        "c end",
-        1.0,
+    let (old, new) = ("[ (p +1 a ) (q +10 b ) ] c", "[ (q +10 b ) ] c");
+    let notes = vec![
+        Note::LineForgotten("p".into()),
+        Note::SafePoint("Start".into()),
+    ];
+    assert_eq!(
+        edit(short(old), "a", &[0], short(new)),
+        ("c end".into(), 1.0, notes)
     );
     moves(
         "[ (p +1 a ) (q ) ] c",
@@ -192,13 +193,11 @@ fn a_line_that_is_put_inside_a_new_option_waits_for_that_choice() {
 
 #[test]
 fn an_option_that_was_chosen_is_known_by_its_lines_when_its_id_changes() {
-    stays(
-        "[ (p a +1 ) (q ) ]",
-        "a",
-        &[0],
-        "[ (renamed a +1 ) (q ) ]",
-        "a end",
-        1.0,
+    let (old, new) = ("[ (p a +1 ) (q ) ]", "[ (renamed a +1 ) (q ) ]");
+    let notes = vec![Note::LineForgotten("p".into())];
+    assert_eq!(
+        edit(short(old), "a", &[0], short(new)),
+        ("a end".into(), 1.0, notes)
     );
 }
 
@@ -224,13 +223,15 @@ fn identical_calls_and_actions_are_told_apart_by_their_neighbours() {
 
 #[test]
 fn a_renamed_talk_is_found_by_its_lines_and_a_deleted_one_is_left() {
-    stays(
-        "@Old b | Old: a x",
+    let (played, _, notes) = edit(
+        short("@Old b | Old: a x"),
         "a",
         &[],
-        "@New b | New: a y",
-        "a y b end",
-        0.0,
+        short("@New b | New: a y"),
+    );
+    assert_eq!(played, "a y b end");
+    assert!(
+        matches!(&notes[..], [Note::TalkRenamed { was, now, .. }] if was == "Old" && now == "New")
     );
     let (played, _, notes) = edit(short("@Old b | Old: a"), "a", &[], short("b"));
     assert_eq!(played, "b end");

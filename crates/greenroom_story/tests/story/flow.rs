@@ -178,10 +178,14 @@ fn an_actions_values_keep_their_types_and_are_never_split() {
 fn a_wait_is_never_negative_or_endless() {
     let played = Game::new(&flow(
         "",
-        r#"Wait(1.5), Wait(-1), Wait("0 / 0"), Wait("1 / 0")"#,
+        r#"Wait(1.5), Wait(-1), Wait("0 / 0"), Wait(86400)"#,
     ))
     .play(&[]);
-    assert_eq!(played, "wait 1.5 wait 0 wait 0 wait 1000000000 end");
+    assert_eq!(played, "wait 1.5 wait 0 wait 0 wait 86400 end");
+    for endless in [r#"Wait("1 / 0")"#, r#"Wait("100000 * 100000")"#] {
+        let error = Game::new(&flow("", endless)).try_next().unwrap_err();
+        assert!(error.to_string().contains("the limit of 86400"), "{error}");
+    }
 }
 
 #[test]

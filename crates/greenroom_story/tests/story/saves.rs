@@ -205,3 +205,25 @@ fn writing_goes_through_a_link_and_spares_a_read_only_file() {
     assert!(refusal.to_string().contains("read-only"), "{refusal}");
     assert_eq!(Save::read(&real).unwrap(), later);
 }
+
+#[test]
+fn a_section_with_a_number_that_json_lacks_is_refused_and_names_the_field() {
+    #[derive(serde::Serialize)]
+    enum Record {
+        Lap { best: Vec<Option<f32>> },
+    }
+    let mut save = Save::new(&StoryState::default());
+    for number in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY] {
+        let best = vec![None, Some(number)];
+        let error = save.set_section("laps", &Record::Lap { best }).unwrap_err();
+        let error = error.to_string();
+        assert!(
+            error.contains("`laps`") && error.contains("`best`"),
+            "{error}"
+        );
+    }
+    assert_eq!(save, Save::new(&StoryState::default()));
+    let endless = greenroom_story::Value::from(f64::INFINITY);
+    save.set_section("fact", &endless).unwrap();
+    assert_eq!(save.section("fact").unwrap(), Some(endless));
+}
