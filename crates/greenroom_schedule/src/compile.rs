@@ -9,6 +9,7 @@ mod layout;
 mod notes;
 mod planner;
 mod scenarios;
+mod solver;
 mod steps;
 mod waypoints;
 

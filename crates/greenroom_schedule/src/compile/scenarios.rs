@@ -1,6 +1,6 @@
 //! The few days and sets of conditions that stand for all of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::{Calendar, itinerary::Variant, schedules::ConditionId};
 
@@ -11,16 +11,48 @@ const DAYS_THAT_MATTER: u32 = 3;
 /// Conditions, each with the value that it is taken to have.
 pub(super) type Assumptions = Vec<(ConditionId, bool)>;
 
+/// A set of one actor's variants, by their indices. There are at most 65.
+type VariantSet = u128;
+
 #[derive(Clone, Default)]
 pub(super) struct Scenario {
-    pub assumed: Assumptions,
+    /// The conditions that are taken to hold: at most one for each day.
+    held: Vec<ConditionId>,
+    /// The variants whose conditions are taken not to.
+    failed: VariantSet,
     /// The variants of up to three days running, the latest last.
     pub variants: Vec<usize>,
 }
 
+/// The variants of one actor that have each condition.
+pub(super) struct Users(HashMap<ConditionId, VariantSet>);
+
+impl Users {
+    pub fn of(variants: &[Variant]) -> Self {
+        let mut users = HashMap::<_, VariantSet>::new();
+        for (index, variant) in variants.iter().enumerate() {
+            if let Some(condition) = variant.condition {
+                *users.entry(condition).or_default() |= 1 << index;
+            }
+        }
+        Self(users)
+    }
+}
+
 impl Scenario {
     pub fn holds(&self, condition: ConditionId) -> bool {
-        self.assumed.contains(&(condition, true))
+        self.held.contains(&condition)
+    }
+
+    /// Whether it takes a condition not to hold that `other` takes to hold.
+    pub fn denies(&self, users: &Users, other: &Scenario) -> bool {
+        let mut sets = other.held.iter().filter_map(|held| users.0.get(held));
+        sets.any(|set| set & self.failed != 0)
+    }
+
+    pub fn assumed(&self, users: &Users) -> impl Iterator<Item = (ConditionId, bool)> {
+        let failed = users.0.iter().filter(|(_, set)| *set & self.failed != 0);
+        (failed.map(|(id, _)| (*id, false))).chain(self.held.iter().map(|id| (*id, true)))
     }
 }
 
@@ -48,21 +80,20 @@ pub(super) fn telling_days<'a>(
 
 /// Every way that the conditions can choose among `variants` on `day` and the two days before.
 pub(super) fn scenarios(variants: &[Variant], day: u32, calendar: &Calendar) -> Vec<Scenario> {
-    let mut scenarios = vec![Scenario::default()];
+    let (mut scenarios, users) = (vec![Scenario::default()], Users::of(variants));
     for day in day.saturating_sub(DAYS_THAT_MATTER - 1).max(1)..=day {
         for mut scenario in std::mem::take(&mut scenarios) {
             for (index, variant) in variants.iter().enumerate() {
-                if !variant.days.include(day, calendar) {
+                if scenario.failed & 1 << index != 0 || !variant.days.include(day, calendar) {
                     continue;
                 }
                 match variant.condition {
-                    Some(condition) if scenario.assumed.contains(&(condition, false)) => {}
                     Some(condition) if !scenario.holds(condition) => {
                         let mut chosen = scenario.clone();
-                        chosen.assumed.push((condition, true));
+                        chosen.held.push(condition);
                         chosen.variants.push(index);
                         scenarios.push(chosen);
-                        scenario.assumed.push((condition, false));
+                        scenario.failed |= users.0[&condition];
                     }
                     _ => {
                         scenario.variants.push(index);
