@@ -4,6 +4,7 @@ pub(crate) mod bodies;
 pub(crate) mod bones;
 mod description;
 mod doubles;
+pub(crate) mod identity;
 pub(crate) mod manner;
 pub(crate) mod measurements;
 #[cfg(feature = "stage")]
@@ -13,6 +14,7 @@ pub(crate) mod nearby;
 pub use bodies::eye_position;
 pub use description::{Actor, Eyes, Forward};
 pub use doubles::{DoubleOf, StoodInBy};
+pub use identity::ActorId;
 
 pub(crate) use bodies::{ancestors, position, world_pose};
 #[cfg(feature = "stage")]
@@ -39,6 +41,7 @@ impl Plugin for ActorPlugin {
             .init_resource::<ActorIndex>()
             .add_observer(index_actor)
             .add_observer(unindex_actor)
+            .add_plugins(identity::plugin)
             .add_plugins((nearby::plugin::<Actor>, bones::plugin, pose::plugin));
         #[cfg(feature = "stage")]
         app.add_plugins(measuring::plugin);
@@ -98,6 +101,10 @@ pub(crate) struct ActorIndex(HashMap<String, Vec<Entity>>);
 impl ActorIndex {
     pub(crate) fn named(&self, name: &str) -> impl Iterator<Item = Entity> + '_ {
         self.0.get(name).into_iter().flatten().copied()
+    }
+
+    fn count(&self, name: &str) -> usize {
+        self.0.get(name).map_or(0, Vec::len)
     }
 }
 

@@ -60,6 +60,7 @@ use std::time::Duration;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<ConversationSettings>()
         .init_resource::<Roster>()
+        .init_resource::<start::Players>()
         .add_plugins((
             notices::plugin,
             requests::plugin,
@@ -187,6 +188,10 @@ pub(crate) struct Roster {
     pub(crate) playing: Vec<Entity>,
     paused: Vec<Entity>,
     turns: u64,
+    /// The latest request when this frame's flow began, until the flow is over for the frame.
+    flowing_from: Option<u64>,
+    /// Those that a request has acted on since they last played.
+    moved: Vec<Entity>,
 }
 
 /// Every exit comes through here, which is why the notice fires exactly once.

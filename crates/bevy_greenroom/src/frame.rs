@@ -1,6 +1,7 @@
 //! What every part of a frame shares: its order, its clock, the screen and overlays.
 
 pub(crate) mod frame_time;
+pub(crate) mod order;
 pub(crate) mod overlay;
 pub(crate) mod pose;
 pub(crate) mod screen;

@@ -1,8 +1,11 @@
 //! Saving and loading the story, in or out of a conversation.
 
 use crate::{
-    frame::sets::GreenroomSystems,
-    story::{ActiveStory, Facts, StoryChanged, StoryStatus, Transition, announce, log_report},
+    frame::{
+        order::{RequestKind, RequestQueue, act_on_requests},
+        sets::GreenroomSystems,
+    },
+    story::{Facts, StoryChanged, Transition, announce, is_loading, log_report},
 };
 use bevy::prelude::*;
 use greenroom_story::{Report, Save, SaveError};
@@ -19,12 +22,15 @@ impl Plugin for SavePlugin {
         app.init_resource::<Saving>()
             .add_message::<StorySaved>()
             .add_message::<StoryRestored>()
+            .add_message::<RestoreAmended>()
             .add_message::<SaveFailed>()
-            .add_observer(|save: On<SaveStory>, mut saving: ResMut<Saving>| {
-                saving.requests.push(Request::Save(save.file.clone()));
+            .add_observer(|on: On<SaveStory>, mut queue: ResMut<RequestQueue>| {
+                let file = on.file.clone();
+                queue.push(RequestKind::Save, attempt(|world| save(world, file)));
             })
-            .add_observer(|restore: On<RestoreStory>, mut saving: ResMut<Saving>| {
-                saving.requests.push(Request::Restore(restore.0.clone()));
+            .add_observer(|on: On<RestoreStory>, mut queue: ResMut<RequestQueue>| {
+                let source = on.0.clone();
+                queue.push(RequestKind::Save, attempt(|world| restore(world, source)));
             })
             .add_observer(forget_loaded_save)
             .add_systems(
@@ -100,7 +106,16 @@ pub struct StorySaved {
 #[derive(Event, Message, Debug, Clone)]
 #[non_exhaustive]
 pub struct StoryRestored {
-    /// What no longer matches the story.
+    /// Each loss and each guess: in the facts, the memory, the conversations and the sequences.
+    pub report: Report,
+}
+
+/// Notice: something more had to be adapted as a restored conversation began, such as an actor who
+/// never came back. It follows [`StoryRestored`], which could not know of it yet.
+#[derive(Event, Message, Debug, Clone)]
+#[non_exhaustive]
+pub struct RestoreAmended {
+    /// Only what is new.
     pub report: Report,
 }
 
@@ -118,6 +133,8 @@ pub trait SaveAppExt: crate::sealed::OnlyApp {
     ///
     /// `restore` gets `None` from a save that has no such section. Every section is read before any
     /// is restored, so a damaged one changes nothing. Names that begin with `greenroom` are taken.
+    ///
+    /// A value that could not be read back, such as one with a NaN in it, fails the save.
     fn add_save_section<T, SaveMarker, RestoreMarker>(
         &mut self,
         name: &'static str,
@@ -142,7 +159,11 @@ impl SaveAppExt for App {
         let (take, give) = (world.register_system(save), world.register_system(restore));
         let section = Section {
             write: Box::new(move |world, save| match world.run_system(take) {
-                Ok(value) => save.set_section(name, &value),
+                Ok(value) => {
+                    save.set_section(name, &value)?;
+                    // It is better to hear of it now, while the last good file is still there.
+                    save.section::<T>(name).map(drop)
+                }
                 Err(error) => {
                     error!("the save section `{name}` is left out: {error}");
                     Ok(())
@@ -178,17 +199,13 @@ enum Source {
     File(PathBuf),
 }
 
-enum Request {
-    Save(Option<PathBuf>),
-    Restore(Source),
-}
-
 #[derive(Resource, Default)]
 struct Saving {
-    requests: Vec<Request>,
     sections: Vec<Arc<Section>>,
     /// The save that this playthrough came from. Its sections that nothing here knows are passed on.
     loaded: Option<Save>,
+    /// Of the restore that is under way.
+    report: Report,
 }
 
 fn forget_loaded_save(changed: On<StoryChanged>, mut saving: ResMut<Saving>) {
@@ -198,19 +215,32 @@ fn forget_loaded_save(changed: On<StoryChanged>, mut saving: ResMut<Saving>) {
 }
 
 fn apply_requests(world: &mut World) {
-    if world.resource::<ActiveStory>().status() == StoryStatus::Loading {
-        return;
-    }
-    for request in std::mem::take(&mut world.resource_mut::<Saving>().requests) {
-        let done = match request {
-            Request::Save(file) => save(world, file),
-            Request::Restore(source) => restore(world, source),
-        };
-        if let Err(error) = done {
+    let last = world.resource::<RequestQueue>().latest();
+    act_on_requests(world, last, |world, kind| {
+        kind == RequestKind::Save && !is_loading(world)
+    });
+}
+
+fn attempt(act: impl FnOnce(&mut World) -> Result<(), SaveError>) -> impl FnOnce(&mut World) {
+    |world| {
+        if let Err(error) = act(world) {
             error!("{error}");
             let error = Arc::new(error);
             announce(world, SaveFailed { error });
         }
+    }
+}
+
+/// Adds to the report of the restore that is under way. It is for a section's restoring system.
+pub(crate) fn add_to_report(world: &mut World, report: Report) {
+    world.resource_mut::<Saving>().report.merge(report);
+}
+
+/// Tells of what could not be known when the save was restored.
+pub(crate) fn amend_report(world: &mut World, report: Report) {
+    if !report.is_empty() {
+        log_report(&report);
+        announce(world, RestoreAmended { report });
     }
 }
 
@@ -241,10 +271,12 @@ fn restore(world: &mut World, source: Source) -> Result<(), SaveError> {
 
     Transition::Replacing.send(world);
     let report = world.resource_mut::<Facts>().restore(&save);
-    log_report(&report);
+    add_to_report(world, report);
     for restore in restorers {
         restore(world);
     }
+    let report = std::mem::take(&mut world.resource_mut::<Saving>().report);
+    log_report(&report);
     world.resource_mut::<Saving>().loaded = Some(save);
     debug!("a save was restored");
     announce(world, StoryRestored { report });

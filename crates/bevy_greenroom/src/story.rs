@@ -13,7 +13,10 @@ pub use facts::{FactChanged, Facts};
 #[cfg(any(feature = "schedule", feature = "sequence"))]
 pub(crate) use files::{Checked, StoryFiles, add_story_files};
 
-use crate::frame::sets::GreenroomSystems;
+use crate::frame::{
+    order::{RequestKind, RequestQueue, act_on_requests},
+    sets::GreenroomSystems,
+};
 use bevy::{
     asset::{AssetEventSystems, AssetPath, LoadState},
     ecs::message::MessageCursor,
@@ -38,18 +41,19 @@ impl Plugin for StoryPlugin {
         ))
         .init_resource::<ActiveStory>()
         .init_resource::<TextLocale>()
-        .init_resource::<StoryRequests>()
         .init_resource::<retired::Retired>()
         .add_message::<StoryChanged>()
         .add_observer(|changed: On<StoryChanged>| debug!("the story: {:?}", *changed))
-        .add_observer(|load: On<LoadStory>, mut queue: ResMut<StoryRequests>| {
-            queue.0.push(Request::Load(load.path.clone()));
+        .add_observer(|on: On<LoadStory>, mut queue: ResMut<RequestQueue>| {
+            let path = on.path.clone();
+            queue.push(RequestKind::Story, |world| load(world, path));
         })
-        .add_observer(|_: On<UnloadStory>, mut queue: ResMut<StoryRequests>| {
-            queue.0.push(Request::Unload);
+        .add_observer(|_: On<UnloadStory>, mut queue: ResMut<RequestQueue>| {
+            queue.push(RequestKind::Story, unload);
         })
-        .add_observer(|reset: On<ResetStory>, mut queue: ResMut<StoryRequests>| {
-            queue.0.push(Request::Reset(reset.seed));
+        .add_observer(|on: On<ResetStory>, mut queue: ResMut<RequestQueue>| {
+            let seed = on.seed;
+            queue.push(RequestKind::Story, move |world| reset(world, seed));
         })
         .add_systems(
             PreUpdate,
@@ -64,11 +68,10 @@ impl Plugin for StoryPlugin {
                 .after(AssetEventSystems),
         );
         // Loading starts in the first frame, when the game has declared its functions.
-        let first = self.path.clone().map(Request::Load);
-        app.world_mut()
-            .resource_mut::<StoryRequests>()
-            .0
-            .extend(first);
+        if let Some(path) = self.path.clone() {
+            let mut queue = app.world_mut().resource_mut::<RequestQueue>();
+            queue.push(RequestKind::Story, |world| load(world, path));
+        }
     }
 }
 
@@ -230,37 +233,37 @@ impl Transition {
     }
 }
 
-enum Request {
-    Load(AssetPath<'static>),
-    Unload,
-    Reset(Option<u64>),
+/// Whether starts, saves and restores have to wait.
+pub(crate) fn is_loading(world: &World) -> bool {
+    world.resource::<ActiveStory>().status == StoryStatus::Loading
 }
 
-#[derive(Resource, Default)]
-struct StoryRequests(Vec<Request>);
-
+/// The story changes only here, ahead of all that follows it in the frame. Whatever was asked for
+/// earlier is therefore brought forward.
 fn apply_requests(world: &mut World) {
-    for request in std::mem::take(&mut world.resource_mut::<StoryRequests>().0) {
-        match request {
-            Request::Load(path) => {
-                debug!("loading the story `{path}`");
-                // Taking the new handle first keeps a story that is loaded again from being dropped.
-                let handle = world.resource::<AssetServer>().load(path);
-                unload(world);
-                let mut active = world.resource_mut::<ActiveStory>();
-                active.handle = Some(handle);
-                active.status = StoryStatus::Loading;
-            }
-            Request::Unload => unload(world),
-            Request::Reset(seed) => {
-                Transition::Replacing.send(world);
-                let active = world.resource::<ActiveStory>();
-                let playable = active.playable.clone();
-                world.resource_mut::<Facts>().reset(playable.as_ref(), seed);
-                announce(world, StoryChanged::Reset);
-            }
-        }
-    }
+    let last = world
+        .resource::<RequestQueue>()
+        .latest_of(RequestKind::Story);
+    act_on_requests(world, last, |world, kind| {
+        !is_loading(world) || !matches!(kind, RequestKind::Start | RequestKind::Save)
+    });
+}
+
+fn load(world: &mut World, path: AssetPath<'static>) {
+    debug!("loading the story `{path}`");
+    // Taking the new handle first keeps a story that is loaded again from being dropped.
+    let handle = world.resource::<AssetServer>().load(path);
+    unload(world);
+    let mut active = world.resource_mut::<ActiveStory>();
+    active.handle = Some(handle);
+    active.status = StoryStatus::Loading;
+}
+
+fn reset(world: &mut World, seed: Option<u64>) {
+    Transition::Replacing.send(world);
+    let playable = world.resource::<ActiveStory>().playable.clone();
+    world.resource_mut::<Facts>().reset(playable.as_ref(), seed);
+    announce(world, StoryChanged::Reset);
 }
 
 fn unload(world: &mut World) {
@@ -285,7 +288,7 @@ fn adopt_loaded_story(world: &mut World, mut events: Local<MessageCursor<AssetEv
     let Some(id) = id.filter(|_| loading || edited) else {
         return;
     };
-    let asset = match world.resource::<Assets<StoryAsset>>().get(id) {
+    let mut asset = match world.resource::<Assets<StoryAsset>>().get(id) {
         Some(asset) => asset.clone(),
         None => match world.resource::<AssetServer>().load_state(id) {
             LoadState::Failed(error) => StoryAsset::rejected(
@@ -301,6 +304,9 @@ fn adopt_loaded_story(world: &mut World, mut events: Local<MessageCursor<AssetEv
         .is_some_and(|read| world.resource::<drafts::Drafts>().revision() > read)
     {
         return;
+    }
+    if let Some(playing) = &world.resource::<ActiveStory>().playable {
+        asset.refuse_emptied_files(playing);
     }
     for diagnostic in asset.diagnostics.iter() {
         match diagnostic.is_error() {

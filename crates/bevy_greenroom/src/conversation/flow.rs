@@ -34,6 +34,7 @@ fn with_runner<T>(
 }
 
 pub(super) fn play_all(world: &mut World) {
+    world.resource_mut::<Roster>().moved.clear();
     for entity in world.resource::<Roster>().playing.clone() {
         play(world, entity);
     }

@@ -2,7 +2,7 @@
 
 use super::CurrentLine;
 use bevy::prelude::*;
-use greenroom_story::{LineId, Roll};
+use greenroom_story::{LineId, Note, Report, Roll};
 use serde::{Deserialize, Serialize};
 
 /// A button was pressed at a line. An observer with more of the line to show takes the press.
@@ -54,6 +54,16 @@ impl FiredEvents {
             all.0.push((line.id().clone(), fired.clone()));
         }
         all
+    }
+
+    /// Follows a line that a patch has given another id.
+    pub(super) fn follow(&mut self, report: &Report) {
+        for note in report.notes() {
+            if let Note::LineReplaced { was, now, .. } = note {
+                let lines = self.0.iter_mut().filter(|(line, _)| line == was);
+                lines.for_each(|(line, _)| *line = now.clone());
+            }
+        }
     }
 
     pub(crate) fn take(&mut self, line: &LineId) -> Option<Vec<String>> {

@@ -1,15 +1,16 @@
 //! What a game can ask of conversations. Requests are triggered, and acted on in order.
 
 use super::{
-    EndReason, Origin, Suspended, Turn, Waiting, cast,
+    EndReason, Origin, Roster, Suspended, Turn, Waiting, cast,
     flow::{self, Ignored},
+    start,
 };
+use crate::frame::order::{RequestKind, RequestQueue, act_on_requests};
 use bevy::prelude::*;
 use greenroom_story::{LineId, TalkName};
 
 pub(super) fn plugin(app: &mut App) {
-    app.init_resource::<Requests>()
-        .add_observer(wait_for_start)
+    app.add_observer(wait_for_start)
         .add_observer(queue(Request::Advance))
         .add_observer(queue(Request::Choose))
         .add_observer(queue(Request::Suspend))
@@ -278,60 +279,75 @@ enum Request {
     End(EndConversation),
 }
 
-/// Requests wait here, so that one made by an observer never runs in the middle of a step.
-#[derive(Resource, Default)]
-struct Requests(Vec<Request>);
-
-fn queue<E: Event + Clone>(wrap: fn(E) -> Request) -> impl Fn(On<E>, ResMut<Requests>) {
-    move |request, mut requests| requests.0.push(wrap(request.event().clone()))
+fn queue<E: Event + Clone>(wrap: fn(E) -> Request) -> impl Fn(On<E>, ResMut<RequestQueue>) {
+    move |on, mut queue| {
+        let request = wrap(on.event().clone());
+        queue.push(RequestKind::Flow, move |world| {
+            match carry_out(world, &request) {
+                Ok(conversation) => {
+                    debug!("carried out {request:?}");
+                    world.resource_mut::<Roster>().moved.push(conversation);
+                }
+                Err(why) => debug!("ignored {request:?}: {why}"),
+            }
+        });
+    }
 }
 
-fn wait_for_start(mut start: On<StartConversation>, mut commands: Commands) {
-    let mut entity = commands.spawn(start.waiting.clone().bundle());
-    for extra in std::mem::take(&mut start.event_mut().extras) {
+fn wait_for_start(
+    mut on: On<StartConversation>,
+    mut commands: Commands,
+    (mut queue, roster): (ResMut<RequestQueue>, Res<Roster>),
+) {
+    let mut waiting = on.waiting.clone();
+    (waiting.is_due, waiting.is_from_flow) = (false, roster.flowing_from.is_some());
+    let mut entity = commands.spawn(waiting.bundle());
+    for extra in std::mem::take(&mut on.event_mut().extras) {
         extra(&mut entity);
     }
+    let entity = entity.id();
+    queue.push(RequestKind::Start, move |world| {
+        start::take_turn(world, entity)
+    });
 }
 
+/// Acts on those that come before any start. The rest follow when the flow has played.
 pub(super) fn apply(world: &mut World) {
-    for request in std::mem::take(&mut world.resource_mut::<Requests>().0) {
-        match carry_out(world, &request) {
-            Ok(()) => debug!("carried out {request:?}"),
-            Err(why) => debug!("ignored {request:?}: {why}"),
-        }
-    }
+    let last = world.resource::<RequestQueue>().latest();
+    world.resource_mut::<Roster>().flowing_from = Some(last);
+    act_on_requests(world, last, |_, kind| kind == RequestKind::Flow);
 }
 
-fn carry_out(world: &mut World, request: &Request) -> Result<(), Ignored> {
+/// Gives the conversation that it acted on.
+fn carry_out(world: &mut World, request: &Request) -> Result<Entity, Ignored> {
     let target = |named: Option<Entity>| {
         let entity = named.or_else(|| super::with_player(world));
         let alive = entity.filter(|&entity| world.get_entity(entity).is_ok());
         alive.ok_or(Ignored::Over)
     };
+    let entity = target(match request {
+        Request::Advance(AdvanceLine { turn, .. }) | Request::Choose(ChooseOption { turn, .. }) => {
+            Some(turn.conversation)
+        }
+        Request::Dismiss(dismiss) => Some(dismiss.conversation),
+        Request::Suspend(SuspendConversation(named))
+        | Request::Resume(ResumeConversation(named))
+        | Request::Interrupt(InterruptConversation(named)) => *named,
+        Request::End(end) => end.conversation,
+    })?;
     match request {
         Request::Advance(advance) => flow::advance(world, advance.turn, advance.reveal_first)?,
         Request::Choose(choose) => flow::choose(world, choose.turn, choose.index)?,
-        Request::Suspend(SuspendConversation(named)) => {
-            let entity = target(*named)?;
-            world.entity_mut(entity).insert(Suspended);
-        }
-        Request::Resume(ResumeConversation(named)) => {
-            let entity = target(*named)?;
-            world.entity_mut(entity).remove::<Suspended>();
-        }
-        Request::Dismiss(dismiss) => {
-            let entity = target(Some(dismiss.conversation))?;
-            cast::dismiss(world, entity, dismiss.actor);
-        }
-        Request::Interrupt(InterruptConversation(named)) => {
-            let entity = target(*named)?;
+        Request::Suspend(_) => _ = world.entity_mut(entity).insert(Suspended),
+        Request::Resume(_) => _ = world.entity_mut(entity).remove::<Suspended>(),
+        Request::Dismiss(dismiss) => cast::dismiss(world, entity, dismiss.actor),
+        Request::Interrupt(_) => {
             super::interruption::interrupt(world, entity, super::InterruptionCause::Asked);
         }
         Request::End(end) => {
-            let entity = target(end.conversation)?;
             let reason = end.reason.clone().unwrap_or(EndReason::Cancelled);
             super::end(world, entity, reason);
         }
     }
-    Ok(())
+    Ok(entity)
 }

@@ -1,22 +1,24 @@
 //! The conversations in a save.
 
+mod actors;
+
+pub(super) use actors::await_actors;
+
 use super::{
     Background, Conversation, Countdown, Origin, PlayerConversation, Playing, Roster, SavedTask,
-    Waiting, find_actor, hooks::FiredEvents, playing::SavedCommand,
+    Waiting, hooks::FiredEvents, playing::SavedCommand,
 };
 use crate::{
-    actor::{Actor, PlayerActor},
-    frame::frame_time::frame_length,
+    actor::identity::Identity,
     hold::{Hold, hold},
-    save::SaveAppExt,
+    save::{SaveAppExt, add_to_report},
+    story::Facts,
 };
+use actors::AwaitedActors;
 use bevy::prelude::*;
-use greenroom_story::{SavedRunner, TalkName};
+use greenroom_story::{Note, Report, SavedRunner, TalkName};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
-
-/// How long a restored conversation waits for its actors before going on without them.
-const PATIENCE: Duration = Duration::from_secs(5);
 
 pub(super) fn plugin(app: &mut App) {
     app.add_save_section("greenroom.conversations", save, restore);
@@ -30,26 +32,15 @@ struct SavedConversation {
     line_events: FiredEvents,
     /// Everyone but the player.
     actors: Vec<String>,
+    /// In the same order.
+    #[serde(default)]
+    identities: Vec<Option<Identity>>,
     with_player: bool,
     #[serde(default)]
     background: Background,
     /// Those that `runner` is going to give again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     commands: Vec<SavedCommand>,
-}
-
-/// On a restored conversation until its actors are in the world.
-#[derive(Component)]
-pub(super) struct AwaitedActors {
-    names: Vec<String>,
-    waited: Duration,
-    hold: Option<Entity>,
-}
-
-fn names(world: &World, actors: impl Iterator<Item = Entity>) -> Vec<String> {
-    let others = actors.filter(|&actor| world.get::<PlayerActor>(actor).is_none());
-    let others = others.filter_map(|actor| world.get::<Actor>(actor));
-    others.map(|actor| actor.name.clone()).collect()
 }
 
 /// The conversations that a save holds, in its order. Other sections refer to them by their place.
@@ -89,11 +80,14 @@ fn playing(world: &World, entity: Entity) -> Option<SavedConversation> {
             commands.push(command);
         }
     }
+    let actors = actors::describe(world, conversation.participants().entities());
+    let (actors, identities) = actors.into_iter().unzip();
     Some(SavedConversation {
         talk: conversation.talk().clone(),
         runner: Some(runner.save()),
         line_events: FiredEvents::of(world, entity),
-        actors: names(world, conversation.participants().entities()),
+        actors,
+        identities,
         with_player: world.get::<PlayerConversation>(entity).is_some(),
         background: world.get(entity).copied().unwrap_or_default(),
         commands,
@@ -102,76 +96,63 @@ fn playing(world: &World, entity: Entity) -> Option<SavedConversation> {
 
 fn waiting(world: &World, entity: Entity) -> Option<SavedConversation> {
     let waiting = world.get::<Waiting>(entity)?;
+    let is_owed = if waiting.is_due {
+        waiting.may_queue
+    } else {
+        waiting.is_from_flow
+    };
+    let actors = match world.get::<AwaitedActors>(entity) {
+        Some(awaited) => awaited.actors.clone(),
+        None => actors::describe(world, waiting.actors.iter().copied()),
+    };
+    let (actors, identities) = actors.into_iter().unzip();
     Some(SavedConversation {
         talk: waiting.talk.clone(),
         runner: match &waiting.origin {
-            Origin::Fresh | Origin::Line(_) if !waiting.may_queue => return None,
+            Origin::Fresh | Origin::Line(_) if !is_owed => return None,
             Origin::Fresh => None,
             Origin::Line(line) => {
-                let facts = world.resource::<crate::story::Facts>();
+                let facts = world.resource::<Facts>();
                 Some(greenroom_story::Runner::start_at(&facts.state, line)?.save())
             }
             Origin::Saved(runner) => Some((**runner).clone()),
         },
         line_events: waiting.fired.clone(),
-        actors: match world.get::<AwaitedActors>(entity) {
-            Some(awaited) => awaited.names.clone(),
-            None => names(world, waiting.actors.iter().copied()),
-        },
+        actors,
+        identities,
         with_player: waiting.with_player,
         background: waiting.background,
         commands: waiting.commands.clone(),
     })
 }
 
-fn restore(In(saved): In<Option<Vec<SavedConversation>>>, mut commands: Commands) {
+fn restore(In(saved): In<Option<Vec<SavedConversation>>>, world: &mut World) {
     for saved in saved.into_iter().flatten() {
-        let runner = saved.runner.map(Box::new);
-        let mut waiting = Waiting::new(saved.talk, runner.map_or(Origin::Fresh, Origin::Saved));
+        let state = &world.resource::<Facts>().state;
+        let (talk, mut report) = (state.talk_now(&saved.talk), Report::default());
+        match &saved.runner {
+            Some(runner) => report = runner.report(state),
+            None if talk.is_none() => report.push(Note::TalkGone(saved.talk.clone())),
+            None => {}
+        }
+        add_to_report(world, report.clone());
+        let origin = saved
+            .runner
+            .map(Box::new)
+            .map_or(Origin::Fresh, Origin::Saved);
+        let mut waiting = Waiting::new(talk.unwrap_or(saved.talk), origin);
         (waiting.with_player, waiting.background) = (saved.with_player, saved.background);
         (waiting.fired, waiting.commands) = (saved.line_events, saved.commands);
-        (waiting.may_queue, waiting.on_hold) = (true, true);
-        let scope = commands.spawn(waiting.bundle()).id();
+        (waiting.may_queue, waiting.on_hold, waiting.reported) = (true, true, Some(report));
+        let scope = world.spawn(waiting.bundle()).id();
         // The player must not walk off in the meantime.
         let input = hold(scope, Hold::Input);
+        let identities = saved.identities.into_iter().chain(std::iter::repeat(None));
         let awaited = AwaitedActors {
-            names: saved.actors,
+            actors: saved.actors.into_iter().zip(identities).collect(),
             waited: Duration::ZERO,
-            hold: saved.with_player.then(|| commands.spawn(input).id()),
+            hold: saved.with_player.then(|| world.spawn(input).id()),
         };
-        commands.entity(scope).insert(awaited);
-    }
-}
-
-/// Runs from the frame after the restore, by when the game has put its people back in place.
-pub(super) fn await_actors(
-    world: &mut World,
-    restored: &mut QueryState<Entity, With<AwaitedActors>>,
-    players: &mut QueryState<Entity, With<PlayerActor>>,
-) {
-    let step = frame_length(world.resource());
-    let player = players.iter(world).next();
-    for entity in restored.iter(world).collect::<Vec<_>>() {
-        let Some(mut awaited) = world.entity_mut(entity).take::<AwaitedActors>() else {
-            continue;
-        };
-        awaited.waited += step;
-        let actors = awaited.names.iter();
-        let actors = Vec::from_iter(actors.filter_map(|name| find_actor(world, name, player)));
-        if actors.len() < awaited.names.len() {
-            if awaited.waited < PATIENCE {
-                world.entity_mut(entity).insert(awaited);
-                continue;
-            }
-            let names = awaited.names.join(", ");
-            warn!("a restored conversation goes on without some of its actors ({names})");
-        }
-        if let Some(mut waiting) = world.get_mut::<Waiting>(entity) {
-            waiting.release(actors);
-        }
-        if let Some(Ok(mut hold)) = awaited.hold.map(|hold| world.get_entity_mut(hold)) {
-            // It bridges the frame until the conversation takes its own.
-            hold.insert(crate::hold::TimeLimit(step * 2));
-        }
+        world.entity_mut(scope).insert(awaited);
     }
 }

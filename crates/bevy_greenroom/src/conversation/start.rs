@@ -8,52 +8,98 @@ use super::{
 use crate::{
     actor::PlayerActor,
     conversation::bindings::with_functions,
+    frame::order::{RequestKind, RequestQueue, act_on_requests},
     hold::{Hold, hold},
-    story::{ActiveStory, Facts, StoryStatus, log_report},
+    save::amend_report,
+    story::{ActiveStory, Facts, is_loading, log_report},
 };
 use bevy::prelude::*;
-use greenroom_story::Runner;
+use greenroom_story::{Note, Report, Runner};
 
-pub(super) fn admit_waiting(
-    world: &mut World,
-    players: &mut QueryState<Entity, With<PlayerActor>>,
-) {
-    if world.resource::<ActiveStory>().status() == StoryStatus::Loading {
-        return;
+/// Kept, because a queued start looks for the player in every frame.
+#[derive(Resource, FromWorld)]
+pub(super) struct Players(QueryState<Entity, With<PlayerActor>>);
+
+/// Tries the queued starts again, and then acts on the new ones and the requests among them.
+pub(super) fn admit_waiting(world: &mut World) {
+    if !is_loading(world) {
+        admit_all(world);
+        let last_start = world
+            .resource::<RequestQueue>()
+            .latest_of(RequestKind::Start);
+        let last = last_start.max(world.resource::<Roster>().flowing_from.unwrap_or(0));
+        act_on_requests(world, last, |_, kind| {
+            matches!(kind, RequestKind::Start | RequestKind::Flow)
+        });
+        catch_up(world);
     }
+    world.resource_mut::<Roster>().flowing_from = None;
+}
+
+/// Acts on a [`StartConversation`](super::StartConversation).
+pub(super) fn take_turn(world: &mut World, entity: Entity) {
+    catch_up(world);
+    if let Some(mut waiting) = world.get_mut::<Waiting>(entity) {
+        waiting.is_due = true;
+        admit(world, entity);
+    }
+}
+
+/// Lets the latest requests have their effect, which may free those whom a start needs.
+fn catch_up(world: &mut World) {
+    let moved = std::mem::take(&mut world.resource_mut::<Roster>().moved);
+    for &entity in &moved {
+        flow::play(world, entity);
+    }
+    if !moved.is_empty() {
+        admit_all(world);
+    }
+}
+
+fn admit_all(world: &mut World) {
     for entity in world.resource::<Roster>().waiting.clone() {
-        let Some(waiting) = world.get::<Waiting>(entity).filter(|w| !w.on_hold).cloned() else {
-            continue;
-        };
-        let paused = interruption::find_paused(world, &waiting);
-        let (paused, waiting) = paused.map_or((None, waiting), |(it, from)| (Some(it), from));
-        let has_player = waiting.with_player || waiting.background == Background::Walking;
-        let player = players.iter(world).next().filter(|_| has_player);
-        let mut prepared = prepare(world, &waiting, player);
-        if matches!(prepared, Err(RefusalReason::ActorBusy(_)))
-            && interruption::butt_in(world, &waiting, player)
-        {
-            prepared = prepare(world, &waiting, player);
-        }
-        match prepared {
-            Ok((runner, participants)) => {
-                paused.inspect(|&paused| despawn(world, paused));
-                begin(world, entity, &waiting, runner, participants);
-            }
-            Err(reason) => refuse_or_queue(world, entity, reason),
-        }
+        admit(world, entity);
     }
+}
+
+fn admit(world: &mut World, entity: Entity) {
+    let waiting = world.get::<Waiting>(entity);
+    let Some(waiting) = waiting.filter(|it| it.is_due && !it.on_hold).cloned() else {
+        return;
+    };
+    let paused = interruption::find_paused(world, &waiting);
+    let (paused, mut waiting) = paused.map_or((None, waiting), |(it, from)| (Some(it), from));
+    let has_player = waiting.with_player || waiting.background == Background::Walking;
+    let player = has_player.then(|| find_player(world)).flatten();
+    let mut prepared = prepare(world, &mut waiting, player);
+    if matches!(prepared, Err(RefusalReason::ActorBusy(_)))
+        && interruption::butt_in(world, &waiting, player)
+    {
+        prepared = prepare(world, &mut waiting, player);
+    }
+    match prepared {
+        Ok((runner, participants)) => {
+            paused.inspect(|&paused| despawn(world, paused));
+            begin(world, entity, &waiting, runner, participants);
+        }
+        Err(reason) => refuse_or_queue(world, entity, reason),
+    }
+}
+
+fn find_player(world: &mut World) -> Option<Entity> {
+    world.resource_scope(|world, mut players: Mut<Players>| players.0.iter(world).next())
 }
 
 fn prepare(
     world: &mut World,
-    waiting: &Waiting,
+    waiting: &mut Waiting,
     player: Option<Entity>,
 ) -> Result<(Runner, Participants), RefusalReason> {
     let active = world.resource::<ActiveStory>();
     let story = active.story().ok_or(RefusalReason::NoStory)?.clone();
+    let talk = waiting.talk.clone();
     let unknown = || RefusalReason::UnknownTalk {
-        suggestion: story.suggest_talk(&waiting.talk),
+        suggestion: story.suggest_talk(&talk),
     };
     let speakers = match waiting.origin {
         Origin::Fresh | Origin::Line(_) if !story.has_talk(&waiting.talk) => return Err(unknown()),
@@ -75,14 +121,30 @@ fn prepare(
             let (mut runner, report) = with_functions(world, |state, functions| {
                 Runner::restore(saved, state, functions)
             });
-            log_report(&report);
-            if let Some((runner, bridge)) = runner.as_mut().zip(waiting.bridge.as_ref()) {
-                runner.interject(bridge);
+            waiting.fired.follow(&report);
+            tell(world, &report, waiting.reported.as_ref());
+            let state = &world.resource::<Facts>().state;
+            let bridge = waiting.bridge.as_ref().and_then(|it| state.talk_now(it));
+            if let Some(runner) = &mut runner {
+                bridge.inspect(|bridge| _ = runner.interject(bridge));
+                if !story.has_talk(&talk) {
+                    waiting.talk = runner.talk().clone();
+                }
             }
             runner
         }
     };
     Ok((runner.ok_or_else(unknown)?, participants))
+}
+
+fn tell(world: &mut World, report: &Report, reported: Option<&Report>) {
+    let Some(reported) = reported else {
+        return log_report(report);
+    };
+    let mut news = Report::default();
+    let is_new = |note: &&Note| reported.notes().all(|known| known != *note);
+    (report.notes().filter(is_new)).for_each(|note| news.push(note.clone()));
+    amend_report(world, news);
 }
 
 fn refuse_or_queue(world: &mut World, entity: Entity, reason: RefusalReason) {

@@ -8,7 +8,7 @@ use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
-use greenroom_story::{LineId, SavedRunner, TalkName};
+use greenroom_story::{LineId, Report, SavedRunner, TalkName};
 
 /// A conversation that was asked for and has not begun.
 #[derive(Component, Clone)]
@@ -27,6 +27,13 @@ pub(crate) struct Waiting {
     /// Set while a loaded save waits for the game to spawn its actors.
     pub(crate) on_hold: bool,
     pub(super) queued: bool,
+    /// False until the requests that were made before it have been acted on.
+    pub(super) is_due: bool,
+    /// Whether a command or an observer asked for it as the story played. A save has to hold such a
+    /// start, because loading does not play that part again.
+    pub(super) is_from_flow: bool,
+    /// What has been reported of it, if it is from a save.
+    pub(super) reported: Option<Report>,
     /// What to announce when this component goes; nothing once the conversation begins.
     pub(super) refusal: Option<RefusalReason>,
 }
@@ -52,6 +59,9 @@ impl Waiting {
             may_queue: false,
             on_hold: false,
             queued: false,
+            is_due: true,
+            is_from_flow: false,
+            reported: None,
             refusal: Some(RefusalReason::Withdrawn),
         }
     }

@@ -56,7 +56,8 @@ pub(crate) enum Cueing {
 
 pub(crate) fn plugin(app: &mut App) {
     use {Cueing::*, GreenroomSystems::*};
-    app.configure_sets(First, Restore)
+    app.init_resource::<super::order::RequestQueue>()
+        .configure_sets(First, Restore)
         .configure_sets(
             PreUpdate,
             (Load, Hear, Sense, Input, Flow, Perform, Holds, Move)

@@ -41,6 +41,8 @@ pub(crate) struct StoryAsset {
     pub(super) diagnostics: Diagnostics,
     /// The revision of the [`Drafts`] that it was read with.
     pub(super) drafts: Option<u64>,
+    /// The files that have no bytes at all.
+    empty_files: Vec<String>,
 }
 
 impl StoryAsset {
@@ -51,6 +53,19 @@ impl StoryAsset {
             playable: None,
             diagnostics,
             drafts: None,
+            empty_files: Vec::new(),
+        }
+    }
+
+    /// Many editors empty a file before they write it, and playing that would end its talks.
+    pub(super) fn refuse_emptied_files(&mut self, playing: &Playable) {
+        let emptied = self.empty_files.iter();
+        for path in emptied.filter(|path| playing.filled_files.contains(path)) {
+            let message = "this file has become empty, so the story stays as it was";
+            let remedy = "if it is not being saved just now, write a comment in it, or take it out of the story";
+            let error = Diagnostic::error("file-emptied", message).in_file(path);
+            self.diagnostics.push(error.with_remedy(remedy));
+            self.playable = None;
         }
     }
 }
@@ -60,6 +75,7 @@ impl StoryAsset {
 pub(crate) struct Playable {
     pub(super) story: Arc<Story>,
     pub(super) seed: u64,
+    filled_files: Arc<[String]>,
     /// One for each kind of file that a feature has registered.
     #[cfg_attr(
         not(any(feature = "schedule", feature = "sequence")),
@@ -70,7 +86,7 @@ pub(crate) struct Playable {
 
 impl Playable {
     /// Checks the story's other files against it.
-    fn new(mut loaded: Loaded, kinds: &[FileKind]) -> Checked<Self> {
+    fn new(mut loaded: Loaded, filled_files: &[String], kinds: &[FileKind]) -> Checked<Self> {
         let files = Vec::from_iter(kinds.iter().map(|kind| (kind.take)(&mut loaded)));
         let (story, mut findings) = (Arc::new(loaded.story), loaded.warnings);
         let mut compiled = Vec::new();
@@ -84,6 +100,7 @@ impl Playable {
             Self {
                 story,
                 seed,
+                filled_files: filled_files.into(),
                 compiled,
             },
             findings,
@@ -149,16 +166,25 @@ impl AssetLoader for StoryAssetLoader {
         let beside_root = |path: &str| {
             AssetPath::from_path_buf(PathBuf::from(path)).with_source(root.source().clone_owned())
         };
+        let (mut empty_files, mut filled_files) = (Vec::new(), Vec::new());
+        let mut note = |path: &String, bytes: &[u8]| match bytes.is_empty() {
+            true => empty_files.push(path.clone()),
+            false => filled_files.push(path.clone()),
+        };
         while let Some(request) = loader.next_request() {
             match request {
                 Request::File(path) if path == root_name => {
                     let bytes = drafts.bytes(&path).unwrap_or_else(|| root_bytes.clone());
+                    note(&path, &bytes);
                     loader.supply_file(path, Ok(bytes));
                 }
                 Request::File(path) => {
                     // Read even if there is a draft, so that the file is watched.
                     let bytes = context.read_asset_bytes(beside_root(&path)).await;
                     let bytes = drafts.bytes(&path).map_or(bytes, Ok);
+                    if let Ok(bytes) = &bytes {
+                        note(&path, bytes);
+                    }
                     loader.supply_file(path, bytes.map_err(|error| error.to_string()));
                 }
                 Request::Folder(path) => {
@@ -167,7 +193,7 @@ impl AssetLoader for StoryAssetLoader {
                 }
             }
         }
-        let compile = |loaded| Playable::new(loaded, &self.kinds.all());
+        let compile = |loaded| Playable::new(loaded, &filled_files, &self.kinds.all());
         let (playable, diagnostics) = match loader.finish().and_then(compile) {
             Ok((playable, warnings)) => (Some(playable), warnings),
             Err(diagnostics) => (None, diagnostics),
@@ -176,6 +202,7 @@ impl AssetLoader for StoryAssetLoader {
             playable,
             diagnostics,
             drafts: Some(drafts.revision),
+            empty_files,
         })
     }
 

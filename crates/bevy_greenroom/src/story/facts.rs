@@ -4,6 +4,7 @@ use super::{announce_later, asset::Playable};
 use crate::frame::sets::GreenroomSystems;
 use bevy::prelude::*;
 use greenroom_story::{FactError, FactName, Report, Save, StoryState, Value};
+use std::collections::BTreeMap;
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<Facts>()
@@ -26,6 +27,11 @@ pub struct Facts {
     seed: Option<u64>,
     /// Whether `state` draws its random numbers from `seed` yet.
     seeded: bool,
+    /// What the game last heard of each fact of a playthrough that has been replaced, or `None`
+    /// if that is not known. One that no story declares just now stays here until one does.
+    heard: BTreeMap<FactName, Option<Value>>,
+    /// Whether `heard` has to be looked at.
+    is_replaced: bool,
 }
 
 impl Facts {
@@ -66,6 +72,7 @@ impl Facts {
 
     pub(super) fn bind(&mut self, playable: &Playable) {
         log_report(&self.state.rebind(playable.story.clone()));
+        self.is_replaced = true;
         if !std::mem::replace(&mut self.seeded, true) {
             self.state.reseed(*self.seed.get_or_insert(playable.seed));
             // Starting values are no news.
@@ -75,8 +82,40 @@ impl Facts {
 
     pub(crate) fn restore(&mut self, save: &Save) -> Report {
         let (state, report) = save.state(self.state.story().clone());
-        (self.state, self.seeded) = (state, true);
+        (self.seed, self.seeded) = (Some(state.seed()), true);
+        self.replace(state);
+        for (name, _) in self.state.facts() {
+            self.heard.entry(name).or_default();
+        }
         report
+    }
+
+    fn replace(&mut self, state: StoryState) {
+        let mut earlier = std::mem::replace(&mut self.state, state);
+        let unheard = earlier
+            .take_changes()
+            .into_iter()
+            .map(|(name, _)| (name, None));
+        for (name, value) in unheard.chain(earlier.facts().map(|(name, it)| (name, Some(it)))) {
+            self.heard.entry(name).or_insert(value);
+        }
+        self.is_replaced = true;
+    }
+
+    fn take_changes(&mut self) -> Vec<(FactName, Value)> {
+        let mut changes = self.state.take_changes();
+        if std::mem::take(&mut self.is_replaced) {
+            for (name, _) in &changes {
+                self.heard.remove(name);
+            }
+            self.heard.retain(|name, heard| {
+                let now = self.state.get(name);
+                let news = now.clone().filter(|_| now != *heard);
+                changes.extend(news.map(|value| (name.clone(), value)));
+                now.is_none()
+            });
+        }
+        changes
     }
 
     pub(super) fn release_story(&mut self) {
@@ -84,7 +123,8 @@ impl Facts {
     }
 
     pub(super) fn reset(&mut self, playable: Option<&Playable>, seed: Option<u64>) {
-        *self = Self { seed, ..default() };
+        (self.seed, self.seeded) = (seed, false);
+        self.replace(default());
         if let Some(playable) = playable {
             self.bind(playable);
         }
@@ -93,8 +133,8 @@ impl Facts {
 
 /// Notice: a fact has a new value, whether the story or the game set it.
 ///
-/// It comes once a frame for each fact, with the latest value. Loading a save or resetting the story
-/// replaces all facts at once and has its own notice.
+/// It comes once a frame for each fact, with the latest value. Loading a save or beginning a new
+/// game sends it for each fact whose value that changes.
 #[derive(Event, Message, Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub struct FactChanged {
@@ -105,7 +145,7 @@ pub struct FactChanged {
 }
 
 fn announce_changes(mut commands: Commands, mut facts: ResMut<Facts>) {
-    for (name, value) in facts.bypass_change_detection().state.take_changes() {
+    for (name, value) in facts.bypass_change_detection().take_changes() {
         announce_later(&mut commands, FactChanged { name, value });
     }
 }

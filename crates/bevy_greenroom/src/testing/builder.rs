@@ -237,7 +237,10 @@ fn fit_cameras(
     for (mut camera, mut projection) in &mut cameras {
         let viewport = camera.viewport.as_ref().map(|it| it.physical_size);
         let size = viewport.map_or(window.size(), |size| size.as_vec2() / window.scale_factor());
-        projection.update(size.x, size.y);
+        // As when a window is minimised.
+        if size.min_element() > 0.0 {
+            projection.update(size.x, size.y);
+        }
         camera.computed.clip_from_view = projection.get_clip_from_view();
         camera.computed.target_info = Some(RenderTargetInfo {
             physical_size: window.physical_size(),

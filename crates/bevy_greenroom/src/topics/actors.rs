@@ -19,7 +19,7 @@ pub use crate::acting::{ActingPlugin, approach::PlayerApproached};
 pub use crate::actor::manner::{Acting, Facing, Manner, MannerVariant};
 pub use crate::actor::measurements::Measurements;
 pub use crate::actor::{
-    Actor, ActorPlugin, AtStation, DoubleOf, Eyes, Forward, PlayerActor, Roaming, StoodInBy,
-    eye_position,
+    Actor, ActorId, ActorPlugin, AtStation, DoubleOf, Eyes, Forward, PlayerActor, Roaming,
+    StoodInBy, eye_position,
 };
 pub use crate::frame::pose::PoseOverlay;

@@ -16,6 +16,7 @@
 //! ```
 
 pub use crate::save::{
-    RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory, StoryRestored, StorySaved,
+    RestoreAmended, RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory, StoryRestored,
+    StorySaved,
 };
 pub use greenroom_story::Save;

@@ -10,7 +10,10 @@ pub use notices::{BarkEnded, BarkQueued, BarkRefused, BarkStarted};
 pub use saying::Barking;
 
 use crate::{
-    actor::Actor, audio::sound::end_unplayed_sounds, frame::sets::Cueing, save::SaveAppExt,
+    actor::Actor,
+    audio::sound::end_unplayed_sounds,
+    frame::{order::RequestQueue, sets::Cueing},
+    save::SaveAppExt,
     story::StoryChanged,
 };
 use bevy::prelude::*;
@@ -32,9 +35,7 @@ impl Plugin for BarkPlugin {
             .init_resource::<BarkSettings>()
             .add_plugins((notices::plugin, greeting::plugin))
             .add_save_section("greenroom.barks", save, restore)
-            .add_observer(|play: On<PlayBark>, mut barks: ResMut<Barks>| {
-                barks.asked.push(play.0.clone());
-            })
+            .add_observer(ask)
             .add_observer(|gone: On<Remove, Actor>, mut barks: ResMut<Barks>| {
                 barks.released.push(speaker_id(gone.entity));
             })
@@ -150,6 +151,13 @@ impl Barks {
             Some(Beginning::NewGame) => None,
         }
     }
+}
+
+fn ask(play: On<PlayBark>, mut commands: Commands, mut queue: ResMut<RequestQueue>) {
+    let request = play.0.clone();
+    queue.push_other(&mut commands, |world| {
+        world.resource_mut::<Barks>().asked.push(request)
+    });
 }
 
 fn speaker_id(actor: Entity) -> SpeakerId {

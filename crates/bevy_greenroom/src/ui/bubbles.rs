@@ -97,6 +97,7 @@ pub(super) fn rebuild(
     (barks, conversations): (Query<(Entity, &Barking)>, Query<Aside>),
     bubbles: Query<(Entity, &SpeechBubble)>,
     offered: Query<(), Changed<CurrentChoices>>,
+    speakers: placing::Speakers,
     mut serial: Local<u64>,
 ) {
     let barked = barks
@@ -104,6 +105,9 @@ pub(super) fn rebuild(
         .map(|(bark, it)| Wanted::line(bark, it.line(), it.line().text()));
     let mut wanted = Vec::from_iter(barked);
     for (source, conversation, background, line, choices) in &conversations {
+        if !speakers.is_within_earshot(conversation) {
+            continue;
+        }
         if let Some((line, reveal)) = line {
             let page = line.text().get(reveal.page()).unwrap_or(line.text());
             wanted.push(Wanted::line(source, line, page.trim()));

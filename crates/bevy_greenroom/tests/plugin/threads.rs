@@ -18,7 +18,7 @@ const EXCLUSIVE: &[&str] = &[
     "conversation::news::follow",
     "film::sequence::play::play_all",
     // Saves.
-    "conversation::saved::await_actors",
+    "conversation::saved::actors::await_actors",
     "save::apply_requests",
 ];
 

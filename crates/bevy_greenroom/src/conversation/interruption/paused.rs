@@ -2,19 +2,23 @@
 
 use super::is_overheard;
 use crate::{
-    actor::{PlayerActor, is_present},
+    actor::{
+        PlayerActor,
+        identity::{Identity, Lineup},
+        is_present,
+    },
     conversation::{
         Background, Conversation, ConversationSettings, Origin, Playing, Roster, Waiting, cast,
-        despawn, find_actor,
+        despawn,
         hooks::{FiredEvents, Occupying},
     },
     frame::frame_time::frame_length,
     hold::{ActorHeld, Held},
-    save::SaveAppExt,
-    story::StoryChanged,
+    save::{SaveAppExt, add_to_report},
+    story::{Facts, StoryChanged},
 };
 use bevy::prelude::*;
-use greenroom_story::{SavedRunner, TalkName};
+use greenroom_story::{Note, SavedRunner, TalkName};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -36,6 +40,9 @@ pub(super) fn plugin(app: &mut App) {
 #[derive(Component, Serialize, Deserialize, Debug, Clone)]
 pub struct PausedConversation {
     runner: SavedRunner,
+    /// The name that a patch has given its talk.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    renamed: Option<TalkName>,
     line_events: FiredEvents,
     bridge: Option<TalkName>,
     /// `None` for the player's own conversation, which waits until its talk is started again.
@@ -54,21 +61,34 @@ struct Member {
     name: String,
     #[serde(skip)]
     entity: Option<Entity>,
+    #[serde(default)]
+    identity: Option<Identity>,
 }
 
 impl PausedConversation {
     /// The talk that it started with.
     pub fn talk(&self) -> &TalkName {
-        self.runner.talk()
+        self.renamed.as_ref().unwrap_or(self.runner.talk())
     }
 
     /// Its actors, if they are all in the world. One who was despawned may have come back.
     fn actors(&self, world: &World, player: Option<Entity>) -> Option<Vec<Entity>> {
         let find = |member: &Member| {
             let same = member.entity.filter(|&entity| is_present(world, entity));
-            same.or_else(|| find_actor(world, &member.name, player))
+            let saved = (member.name.as_str(), member.identity.as_ref());
+            same.or_else(|| Lineup::new(world).guess(saved, player, |_| true))
         };
         self.members.iter().map(find).collect()
+    }
+
+    /// Who has come back as each member, after a load or a despawn.
+    fn recognise(&self, world: &World) -> Vec<(usize, Entity)> {
+        let (mut lineup, members) = (Lineup::new(world), self.members.iter().enumerate());
+        let lost = members.filter(|(_, it)| !it.entity.is_some_and(|it| is_present(world, it)));
+        lost.filter_map(|(index, it)| {
+            Some((index, lineup.recognise(&it.name, it.identity.as_ref()?)?))
+        })
+        .collect()
     }
 
     fn resume_into(self, waiting: &mut Waiting) {
@@ -84,6 +104,7 @@ pub(super) fn pause(world: &mut World, entity: Entity, bridge: Option<TalkName>)
         .filter(|it| world.get::<PlayerActor>(it.entity).is_none());
     let paused = PausedConversation {
         runner: world.get::<Playing>(entity)?.runner.as_ref()?.save(),
+        renamed: None,
         line_events: FiredEvents::of(world, entity),
         bridge,
         background: world.get(entity).copied(),
@@ -91,9 +112,14 @@ pub(super) fn pause(world: &mut World, entity: Entity, bridge: Option<TalkName>)
             .map(|it| Member {
                 name: it.name.to_string(),
                 entity: Some(it.entity),
+                identity: Identity::of(world, it.entity),
             })
             .collect(),
-        spread: present.iter().map(|it| it.distance).fold(0.0, f32::max),
+        spread: (present
+            .iter()
+            .map(|it| it.distance)
+            .filter(|it| it.is_finite()))
+        .fold(0.0, f32::max),
         waited: Duration::ZERO,
         calm: Duration::ZERO,
     };
@@ -159,6 +185,14 @@ pub(in crate::conversation) fn resume_paused(
     // Time that the player spends in a conversation is not time for the others to forget in.
     let is_talking = world.resource::<Held>().hud;
     for entity in world.resource::<Roster>().paused.clone() {
+        let found = world
+            .get::<PausedConversation>(entity)
+            .map(|it| it.recognise(world));
+        if let Some((found, mut paused)) = found.zip(world.get_mut::<PausedConversation>(entity)) {
+            for (index, actor) in found {
+                paused.members[index].entity = Some(actor);
+            }
+        }
         let paused = world.get::<PausedConversation>(entity);
         let Some(paused) = paused.filter(|paused| paused.waited <= settings.pause_limit) else {
             debug!("the paused conversation {entity} is forgotten");
@@ -223,14 +257,27 @@ fn forget_all(world: &mut World) {
 
 fn save(world: &World) -> Vec<PausedConversation> {
     let paused = world.resource::<Roster>().paused.iter();
-    paused
-        .filter_map(|&entity| world.get::<PausedConversation>(entity).cloned())
-        .collect()
+    let mut all =
+        Vec::from_iter(paused.filter_map(|&it| world.get::<PausedConversation>(it).cloned()));
+    for member in all.iter_mut().flat_map(|paused| &mut paused.members) {
+        let now = member.entity.and_then(|actor| Identity::of(world, actor));
+        member.identity = now.or(member.identity.take());
+    }
+    all
 }
 
 fn restore(In(saved): In<Option<Vec<PausedConversation>>>, world: &mut World) {
     forget_all(world);
-    for paused in saved.into_iter().flatten() {
+    for mut paused in saved.into_iter().flatten() {
+        let state = &world.resource::<Facts>().state;
+        let report = paused.runner.report(state);
+        let guessed = report.notes().find_map(|note| match note {
+            Note::TalkRenamed { was, now, .. } if was == paused.runner.talk() => Some(now.clone()),
+            _ => None,
+        });
+        let now = state.talk_now(paused.talk()).or(guessed);
+        paused.renamed = now.filter(|now| now != paused.runner.talk());
+        add_to_report(world, report);
         spawn(world, paused);
     }
 }

@@ -17,9 +17,17 @@ pub(super) struct Awaits(Vec<Entity>);
 pub(super) struct WasAwaiting(pub(super) Vec<(String, Entity)>);
 
 impl WasAwaiting {
-    pub(super) fn take(&mut self, sequence: &str) -> Option<Entity> {
-        let index = self.0.iter().position(|(name, _)| name == sequence)?;
-        Some(self.0.remove(index).1)
+    /// The one of this name, or else one whose name `is_gone`: the command is its own, renamed.
+    pub(super) fn take(
+        world: &mut World,
+        conversation: Entity,
+        name: &str,
+        is_gone: fn(&World, &str) -> bool,
+    ) -> Option<Entity> {
+        let names = || Self::of(world, conversation).iter().map(|(name, _)| name);
+        let index = names().position(|saved| saved == name);
+        let index = index.or_else(|| names().position(|saved| is_gone(world, saved)))?;
+        Some(world.get_mut::<Self>(conversation)?.0.remove(index).1)
     }
 
     pub(super) fn of(world: &World, conversation: Entity) -> &[(String, Entity)] {

@@ -6,7 +6,10 @@ use crate::{
         movement::{InSequence, MoveIntent},
         performer::{find_for, find_performer},
     },
-    actor::PlayerActor,
+    actor::{
+        PlayerActor,
+        identity::{Identity, Lineup},
+    },
     conversation::hooks::OffLeash,
     hold::{Hold, hold},
 };
@@ -20,7 +23,8 @@ const PLAYER: &str = "Player";
 #[derive(Clone)]
 pub(super) enum Wish {
     Entity(String, Entity),
-    Named(String, String),
+    /// As a save has them.
+    Named(String, String, Option<Identity>),
     /// A command's argument, for the role at this index.
     Nth(usize, String),
 }
@@ -34,7 +38,7 @@ impl Wish {
     ) -> Option<(Option<Entity>, Option<&str>)> {
         match self {
             Self::Entity(wished, actor) if wished == role => Some((Some(*actor), None)),
-            Self::Named(wished, actor) if wished == role => Some((None, Some(actor))),
+            Self::Named(wished, actor, _) if wished == role => Some((None, Some(actor))),
             Self::Nth(wished, actor) if *wished == index => Some((None, Some(actor))),
             _ => None,
         }
@@ -109,6 +113,13 @@ fn find(world: &mut World, scope: Entity, index: usize, role: &str) -> Option<En
         Some((_, Some(name))) => name.to_owned(),
         _ => role.to_owned(),
     };
+    let saved = cued.wishes.iter().find_map(|wish| match wish {
+        Wish::Named(wished, _, identity) if wished == role => identity.as_ref(),
+        _ => None,
+    });
+    if let Some(actor) = saved.and_then(|saved| Lineup::new(world).recognise(&name, saved)) {
+        return Some(actor);
+    }
     let conversation = cued.conversation;
     let mut players = world.query_filtered::<Entity, With<PlayerActor>>();
     let player = players.iter(world).next();

@@ -5,6 +5,7 @@ use super::{
     awaiting::{AwaitedBy, WasAwaiting},
     casting::Wish,
     end,
+    save::is_gone,
 };
 use crate::conversation::{
     ConversationEnded, EndReason, SavedTask,
@@ -49,10 +50,11 @@ fn cued(args: &[Value], conversation: Entity) -> Result<Cued> {
 
 fn play(In(call): In<BlockingCall<Vec<Value>>>, world: &mut World) -> Result {
     let asked = cued(&call.args, call.conversation)?;
-    let awaiting = world.get_mut::<WasAwaiting>(call.conversation);
-    let resumed = awaiting.and_then(|mut awaiting| awaiting.take(&asked.name));
+    let name = asked.name.clone();
+    let resumed = WasAwaiting::take(world, call.conversation, &name, is_gone);
     let scope = resumed.unwrap_or_else(|| world.spawn(asked.bundle()).id());
-    if world.get::<Cued>(scope).is_some() {
+    if let Some(mut cued) = world.get_mut::<Cued>(scope) {
+        cued.name = name;
         world.entity_mut(call.task).insert(SavedTask::default());
         world.entity_mut(scope).insert(AwaitedBy(call.task));
     } else {

@@ -22,6 +22,7 @@ pub(super) fn play_all(world: &mut World) {
     }
     for scope in world.resource::<SequenceOrder>().0.clone() {
         if world.get::<PlayingSequence>(scope).is_none()
+            && !save::awaits_name(world, scope)
             && let Some(cued) = world.get::<Cued>(scope).cloned()
         {
             begin(world, scope, cued);
@@ -184,10 +185,17 @@ fn follow_edit(world: &mut World, scope: Entity) {
     let Some(mut playing) = world.get::<PlayingSequence>(scope).cloned() else {
         return;
     };
-    let Some(edited) = look_up(world, playing.sequence().name()) else {
+    let (name, saved) = (playing.sequence().name(), playing.playhead.save());
+    let all = world.resource::<ActiveStory>().sequences();
+    let renamed = all.filter(|all| all.get(name).is_none());
+    let renamed = renamed.and_then(|all| all.likest(&saved)).cloned();
+    let Some(edited) = renamed.or_else(|| look_up(world, name)) else {
         return end(world, scope, SequenceEnd::NotFound);
     };
-    playing.playhead = Playhead::restore(edited, &playing.playhead.save());
+    if let Some(mut cued) = world.get_mut::<Cued>(scope) {
+        cued.name = edited.name().to_owned();
+    }
+    playing.playhead = Playhead::restore(edited, &saved);
     playing.anchor = None;
     // Its work is known by the old cues' numbers.
     let mut entity = world.entity_mut(scope);

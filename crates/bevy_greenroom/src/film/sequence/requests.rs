@@ -1,6 +1,7 @@
 //! What a game can ask of sequences.
 
 use super::{Cued, SequenceEnd, SequenceOrder, casting::Wish, end};
+use crate::frame::order::RequestQueue;
 use bevy::prelude::*;
 
 pub(super) fn plugin(app: &mut App) {
@@ -55,11 +56,19 @@ impl PlaySequence {
     }
 }
 
-fn play(mut asked: On<PlaySequence>, mut commands: Commands) {
-    let mut scope = commands.spawn(asked.cued.clone().bundle());
-    for extra in std::mem::take(&mut asked.event_mut().extras) {
-        extra(&mut scope);
-    }
+fn play(mut asked: On<PlaySequence>, mut commands: Commands, mut queue: ResMut<RequestQueue>) {
+    let (cued, extras) = (
+        asked.cued.clone(),
+        std::mem::take(&mut asked.event_mut().extras),
+    );
+    queue.push_other(&mut commands, |world| {
+        let mut commands = world.commands();
+        let mut scope = commands.spawn(cued.bundle());
+        for extra in extras {
+            extra(&mut scope);
+        }
+        world.flush();
+    });
 }
 
 macro_rules! requests {
@@ -131,14 +140,15 @@ pub(super) struct Requests(Vec<(Entity, Request)>);
 
 fn queue<E: Event>(
     read: fn(&E) -> (Option<Entity>, Request),
-) -> impl Fn(On<E>, Res<SequenceOrder>, ResMut<Requests>) {
-    move |asked, order, mut requests| {
+) -> impl Fn(On<E>, Commands, ResMut<RequestQueue>) {
+    move |asked, mut commands, mut queue| {
         let (named, request) = read(asked.event());
-        let scopes = order
-            .0
-            .iter()
-            .filter(|&&scope| named.is_none_or(|named| named == scope));
-        requests.0.extend(scopes.map(|&scope| (scope, request)));
+        queue.push_other(&mut commands, move |world| {
+            let mut scopes = world.resource::<SequenceOrder>().0.clone();
+            scopes.retain(|&scope| named.is_none_or(|named| named == scope));
+            let requests = scopes.into_iter().map(|scope| (scope, request));
+            world.resource_mut::<Requests>().0.extend(requests);
+        });
     }
 }
 

@@ -9,15 +9,17 @@ use super::{
 };
 use crate::{
     acting::movement::InSequence,
-    actor::{Actor, position},
+    actor::{Actor, identity::Identity, position},
     conversation::{
         Waiting,
         saved::{in_restored_order, in_saved_order},
     },
-    save::SaveAppExt,
+    save::{SaveAppExt, add_to_report},
+    story::ActiveStory,
 };
 use bevy::prelude::*;
 use greenroom_sequence::SavedPlayhead;
+use greenroom_story::{Note, Report};
 use serde::{Deserialize, Serialize};
 
 /// Frames in which the game and its schedules put people back, before a sequence has its say.
@@ -44,6 +46,8 @@ struct SavedSequence {
 struct SavedRole {
     role: String,
     actor: String,
+    #[serde(default)]
+    identity: Option<Identity>,
     /// Where they stood and which way they faced, in the sequence's space, if it was moving them.
     pose: Option<([f32; 3], [f32; 3])>,
 }
@@ -54,6 +58,8 @@ pub(super) struct Restored {
     playhead: Option<SavedPlayhead>,
     roles: Vec<SavedRole>,
     frames: u8,
+    /// Its name is gone, so the command that waits for it has the last word on what it is now.
+    is_renamed: bool,
 }
 
 impl Restored {
@@ -99,7 +105,7 @@ fn saved(world: &World, scope: Entity) -> Option<SavedSequence> {
         });
     }
     let playing = world.get::<PlayingSequence>(scope);
-    let active = world.resource::<crate::story::ActiveStory>().sequences();
+    let active = world.resource::<ActiveStory>().sequences();
     let roles = active?.get(&cued.name)?.roles().iter().enumerate();
     let to_local = world.get::<Transform>(scope)?.compute_affine().inverse();
     let roles = roles.filter_map(|(index, role)| {
@@ -115,12 +121,11 @@ fn saved(world: &World, scope: Entity) -> Option<SavedSequence> {
         Some(SavedRole {
             role: role.clone(),
             actor: name.or_else(|| name_of(world, entity?))?.to_owned(),
-            pose: entity.filter(is_moved).map(|actor| {
+            identity: entity.and_then(|actor| Identity::of(world, actor)),
+            pose: entity.filter(is_moved).and_then(|actor| {
                 let at = to_local.transform_point3(position(world, actor));
-                (
-                    at.into(),
-                    to_local.transform_vector3(heading(world, actor)).into(),
-                )
+                let facing = to_local.transform_vector3(heading(world, actor));
+                (at.is_finite() && facing.is_finite()).then_some((at.into(), facing.into()))
             }),
         })
     });
@@ -142,12 +147,25 @@ fn restore(In(saved): In<Option<Vec<SavedSequence>>>, world: &mut World) {
         let conversation = saved
             .conversation
             .and_then(|place| in_restored_order(world).nth(place));
+        let is_renamed = is_gone(world, &saved.name);
+        let mut name = saved.name.clone();
+        if is_renamed && !saved.over {
+            let all = world.resource::<ActiveStory>().sequences();
+            let likest = all
+                .zip(saved.playhead.as_ref())
+                .and_then(|(all, it)| all.likest(it));
+            let (was, now) = (saved.name.clone(), likest.map(|it| it.name().to_owned()));
+            name = now.clone().unwrap_or(name);
+            let mut report = Report::default();
+            report.push(Note::SequenceGone { was, now });
+            add_to_report(world, report);
+        }
         let wishes = saved.roles.iter();
         let cued = Cued {
-            name: saved.name.clone(),
+            name,
             conversation,
             wishes: wishes
-                .map(|it| Wish::Named(it.role.clone(), it.actor.clone()))
+                .map(|it| Wish::Named(it.role.clone(), it.actor.clone(), it.identity.clone()))
                 .collect(),
             ..default()
         };
@@ -155,6 +173,7 @@ fn restore(In(saved): In<Option<Vec<SavedSequence>>>, world: &mut World) {
             playhead: saved.playhead,
             roles: saved.roles,
             frames: 0,
+            is_renamed,
         };
         let scope = match saved.over {
             true => Entity::PLACEHOLDER,
@@ -168,10 +187,24 @@ fn restore(In(saved): In<Option<Vec<SavedSequence>>>, world: &mut World) {
     }
 }
 
+pub(super) fn is_gone(world: &World, name: &str) -> bool {
+    let all = world.resource::<ActiveStory>().sequences();
+    all.and_then(|all| all.get(name)).is_none()
+}
+
+/// Whether a restored sequence has yet to hear from its conversation what it is called.
+pub(super) fn awaits_name(world: &World, scope: Entity) -> bool {
+    world.get::<Restored>(scope).is_some_and(|it| it.is_renamed) && is_coming(world, scope)
+}
+
+fn is_coming(world: &World, scope: Entity) -> bool {
+    let conversation = world.get::<Cued>(scope).and_then(|cued| cued.conversation);
+    conversation.is_some_and(|it| world.get::<Waiting>(it).is_some())
+}
+
 /// Whether a restored sequence is still waiting for the world, or for its conversation.
 pub(super) fn is_waiting(world: &mut World, scope: Entity) -> bool {
-    let conversation = world.get::<Cued>(scope).and_then(|cued| cued.conversation);
-    let is_coming = conversation.is_some_and(|it| world.get::<Waiting>(it).is_some());
+    let is_coming = is_coming(world, scope);
     world
         .get_mut::<Restored>(scope)
         .is_some_and(|mut restored| {

@@ -152,8 +152,11 @@ pub(super) fn follow(
         let (present, filming) = (conversation.participants(), &mut *filming);
         let is_started = filming.director.is_some();
         let lost = lost_equipment(&sets, filming);
+        // Physics can leave a pose at NaN for a few frames, and nobody has gone anywhere.
+        let mut bodies = present.entities().chain([filming.stage]);
+        let is_sound = bodies.all(|it| poses.world_pose(it).is_finite());
         let failure = (lost.as_ref().map(|_| NotStaged::NoStage))
-            .or_else(|| strayed(&sets, filming.stage, present, &in_sequence));
+            .or_else(|| strayed(&sets, filming.stage, present, &in_sequence).filter(|_| is_sound));
         if let Some(reason) = lost.filter(|_| is_started) {
             crew.commands
                 .trigger(EndConversation::of(entity).because(reason));
@@ -182,7 +185,8 @@ pub(super) fn follow(
             crew.doubling.show(entity, filming.stage, &[]);
         }
         let is_unmeasured = |it| measuring.is_due(it) && poses.part::<Measurements>(it).is_none();
-        if shots.iter().any(|shot| shot.overrule.is_some())
+        if !is_sound
+            || shots.iter().any(|shot| shot.overrule.is_some())
             || present
                 .entities()
                 .any(|it| !poses.is_present(it) || is_unmeasured(it))

@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     acting::movement::InSequence,
+    actor::identity::Identity,
     actor::{Actor, PlayerActor, position},
     conversation::{
         Conversation, PlayerConversation, Roster, bindings::with_functions, interruption,
@@ -83,6 +84,9 @@ fn decide(
         let in_sequence = world.get::<InSequence>(entity).map(|_| Priority::Urgent);
         speaker.engaged = in_sequence.or(engaged.get(&entity).copied());
         speaker.volunteers = Some(entity) != player;
+        speaker.identity = Identity::of(world, entity)
+            .and_then(Identity::lasting)
+            .map(Into::into);
         speaker
     });
     scene.speakers = speakers.collect();

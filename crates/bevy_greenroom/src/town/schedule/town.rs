@@ -134,6 +134,7 @@ fn follow_holds(simulation: &mut Simulation, areas: &Areas, bodies: &Bodies, pos
             let to_area = areas.pose(place.area()).inverse();
             let entity = entity.filter(|&&entity| matches!(bodies.get(entity), Ok((_, true))));
             let real = entity.map(|&entity| to_area.transform_point3(poses.position(entity)));
+            let real = real.filter(|real| real.is_finite());
             // The resume delay has passed already: it is a hold like any other.
             town.release(actor, real.unwrap_or(place.position()), ClockDuration::ZERO);
         }

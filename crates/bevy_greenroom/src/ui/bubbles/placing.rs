@@ -6,7 +6,7 @@ use crate::{
         Actor, PlayerActor,
         bodies::{Bodies, Poses},
     },
-    conversation::{Background, ConversationSettings, PlayerConversation},
+    conversation::{Background, Conversation, ConversationSettings, PlayerConversation},
     frame::screen::ReservedRegion,
     hold::{Held, StoryCamera},
 };
@@ -93,11 +93,24 @@ pub(in crate::ui) struct Speakers<'w, 's> {
 }
 
 impl Speakers<'_, '_> {
+    /// Whether the player is near any of its participants. A talk with none is heard anywhere.
+    pub(super) fn is_within_earshot(&self, conversation: &Conversation) -> bool {
+        let present = conversation.participants();
+        present.is_empty() || present.entities().any(|actor| self.is_near(actor))
+    }
+
+    fn is_near(&self, actor: Entity) -> bool {
+        let apart = |player| {
+            self.poses
+                .position(actor)
+                .distance(self.poses.position(player))
+        };
+        (self.players.iter().next()).is_none_or(|it| apart(it) <= self.settings.overhearing)
+    }
+
     /// Barks have been let through by the arbiter. Other people's talk gives way to the player's own.
     fn is_heard(&self, bubble: &SpeechBubble) -> bool {
-        let apart = |(a, b)| self.poses.position(a).distance(self.poses.position(b));
-        let pair = bubble.actor.zip(self.players.iter().next());
-        let is_near = pair.is_none_or(|pair| apart(pair) <= self.settings.overhearing);
+        let is_near = bubble.actor.is_none_or(|actor| self.is_near(actor));
         !self.background.contains(bubble.source) || (!self.held.hud && is_near)
     }
 
