@@ -106,6 +106,12 @@ impl Story {
         self.texts.locales()
     }
 
+    /// The story's locales in which text for `locale` is looked for, nearest first.
+    pub fn locales_for(&self, locale: &Locale) -> impl Iterator<Item = &Locale> + use<'_> {
+        let chain = self.texts.negotiate(locale).into_iter();
+        chain.map(|index| &self.texts.catalogs[index].locale)
+    }
+
     /// A line's text in `locale`, or else in the nearest locale that has it, down to the base.
     pub fn text(&self, line: &Line, locale: &Locale) -> LineText {
         let (origin, record) = (&*line.story, line.record());

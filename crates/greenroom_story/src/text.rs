@@ -3,7 +3,9 @@
 pub(crate) mod fluent;
 pub(crate) mod key;
 pub(crate) mod markup;
+pub(crate) mod number_options;
 mod numbers;
+mod percent;
 mod plural;
 mod pseudo;
 mod tag;
@@ -11,15 +13,13 @@ pub(crate) mod template;
 
 use std::{collections::BTreeMap, ops::Range};
 
-use fluent_langneg::{NegotiationStrategy, negotiate_languages};
-
 use crate::{
     Locale, Value,
-    arena::{Ix, KeyIx},
+    arena::{Ix, KeyIx, Set},
     graph::{self, Graph},
+    locale::Distance,
 };
 use markup::MarkupSpan;
-use plural::Plurals;
 
 /// A line as a player reads it.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,7 +59,6 @@ pub(crate) struct Catalog {
     /// All text that needs no Fluent resolver, end to end.
     arena: String,
     pub fluent: fluent::Messages,
-    pub plurals: Plurals,
     /// The catalogs to try for this locale, itself first.
     chain: Vec<usize>,
 }
@@ -114,19 +113,32 @@ impl Texts {
         }
     }
 
-    fn negotiate(&self, locale: &Locale) -> Vec<usize> {
-        let known: Vec<_> = self.locales().map(Locale::identifier).collect();
+    /// The catalogs to try: the locale's own and its relatives', those of the fallbacks that the
+    /// story names, the same languages in another script, and the base.
+    pub fn negotiate(&self, locale: &Locale) -> Vec<usize> {
         let mut named = self.fallbacks.iter();
         let named = self.fallbacks.get(locale).or_else(|| {
             named.find_map(|(of, list)| (of.as_str() == locale.language()).then_some(list))
         });
         let wanted = [locale].into_iter().chain(named.into_iter().flatten());
-        let wanted: Vec<_> = wanted.map(Locale::identifier).collect();
-        let ranked = negotiate_languages(&wanted, &known, None, NegotiationStrategy::Filtering);
-        let ranked = ranked
-            .iter()
-            .filter_map(|found| known.iter().position(|id| id == *found));
-        ranked.chain([0]).collect()
+        let mut ranked = Vec::new();
+        for (preference, wanted) in wanted.enumerate() {
+            ranked.extend(self.locales().enumerate().filter_map(|(index, known)| {
+                let distance = wanted.distance_to(known)?;
+                let is_last_resort = distance == Distance::OtherScript;
+                Some((
+                    is_last_resort,
+                    preference,
+                    distance,
+                    known.ancestors().len(),
+                    known,
+                    index,
+                ))
+            }));
+        }
+        ranked.sort();
+        let chain = ranked.into_iter().map(|(.., index)| index).chain([0]);
+        Vec::from_iter(Set::from_iter(chain))
     }
 
     /// The first answer along a locale's fallback chain.
@@ -162,11 +174,12 @@ impl Texts {
                 Entry::Template(range) => template::fill(catalog.slice(range), values),
                 Entry::Fluent => {
                     let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
-                    catalog.fluent.format(id, names.zip(values))?
+                    let args = Vec::from_iter(names.zip(values));
+                    catalog.fluent.format(id, &args, &catalog.locale)?
                 }
             };
             let marked = numbers::localise(marked, &catalog.locale);
-            let parsed = markup::parse(&marked, &catalog.plurals);
+            let parsed = markup::parse(&marked, &catalog.locale);
             Some(LineText {
                 text: parsed.text,
                 spans: parsed.spans,
@@ -191,9 +204,8 @@ impl Texts {
             Entry::Missing => None,
             Entry::Plain(range) | Entry::Template(range) => Some(catalog.slice(range).into()),
             Entry::Fluent => {
-                let marked = catalog
-                    .fluent
-                    .format(id, args.iter().map(|(name, v)| (*name, v)))?;
+                let args = Vec::from_iter(args.iter().map(|(name, value)| (*name, value)));
+                let marked = catalog.fluent.format(id, &args, &catalog.locale)?;
                 Some(numbers::localise(marked, &catalog.locale).replace(template::FENCES, ""))
             }
         })
@@ -206,8 +218,7 @@ impl Catalog {
         Self {
             entries: Vec::new(),
             arena: String::new(),
-            fluent: fluent::Messages::new(&locale),
-            plurals: Plurals::new(&locale),
+            fluent: fluent::Messages::default(),
             chain: vec![0],
             locale,
         }

@@ -11,7 +11,7 @@ use crate::{
     limits,
     read::nesting_error,
     source::Span,
-    text::fluent::MOST_PLACES,
+    text::number_options::{MOST_PLACES, NumberOptions, OPTIONS},
 };
 
 pub(super) type Variables<'a> = Map<&'a str, Span>;
@@ -185,6 +185,8 @@ impl<'a, 'f> Linker<'a, 'f> {
                         "only `NUMBER` exists; compute the value in the line's `args`",
                     );
                     self.findings.report(file.span(id.name), error);
+                } else {
+                    self.number_options(arguments, file);
                 }
                 return self.arguments(arguments, file, depth, summary);
             }
@@ -222,6 +224,22 @@ impl<'a, 'f> Linker<'a, 'f> {
             sound &= self.inline(value, file, depth + 1, summary);
         }
         sound
+    }
+
+    fn number_options(&mut self, arguments: &ast::CallArguments<&str>, file: &FluentFile) {
+        let is_ignored = |option: &_| NumberOptions::default().with(option).is_none();
+        for option in arguments.named.iter().filter(|option| is_ignored(*option)) {
+            let (name, names) = (option.name.name, OPTIONS.map(|(name, _)| name));
+            let remedy = match OPTIONS.iter().find(|(known, _)| *known == name) {
+                Some((_, takes)) => format!("`{name}` takes {takes}"),
+                None => (self.findings.suggestion(name, names.into_iter()))
+                    .unwrap_or_else(|| "remove it, and write any unit or currency as text".into()),
+            };
+            let warning =
+                Diagnostic::warning("number-option", format!("`NUMBER` ignores this `{name}`"));
+            self.findings
+                .report(file.span(name), warning.with_remedy(remedy));
+        }
     }
 
     fn number(&mut self, digits: &str, file: &FluentFile) -> bool {

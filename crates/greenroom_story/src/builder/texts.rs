@@ -82,7 +82,7 @@ impl StoryBuilder {
         }
         let count = last_argument(text).map_or(0, |last| last.min(MOST_ARGUMENTS) + 1);
         let marked = template::fill(text, &vec![Value::from(markup::UNKNOWN); count]);
-        if let Some(problem) = markup::parse(&marked, &self.texts.catalogs[catalog].plurals).problem
+        if let Some(problem) = markup::parse(&marked, &self.texts.catalogs[catalog].locale).problem
         {
             let problem = problem.replace(markup::UNKNOWN, "{...}");
             let warning = Diagnostic::warning("markup", format!("broken markup: {problem}"))

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::{
-    plural::Plurals,
+    plural,
     tag::{self, Form, Tag},
     template::{FENCES, OPEN, unfence},
 };
-use crate::{Value, ValueType, limits};
+use crate::{Locale, Value, ValueType, limits};
 
 /// A stretch of a line that markup applies to: `[wave size=2]hello[/wave]`.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,7 +62,7 @@ enum Token<'a> {
 /// After this many brackets that open no tag the rest is text, so that reading stays linear.
 const MOST_BROKEN: usize = 100;
 
-pub(crate) fn parse(marked: &str, plurals: &Plurals) -> Parsed {
+pub(crate) fn parse(marked: &str, locale: &Locale) -> Parsed {
     let mut parsed = Parsed::default();
     let mut tokens = tokenize(marked, &mut parsed.problem);
     let closers = pair(&mut tokens);
@@ -79,7 +79,7 @@ pub(crate) fn parse(marked: &str, plurals: &Plurals) -> Parsed {
                 push_text(trimmed.unwrap_or(text), &mut parsed.text);
             }
             Token::Tag { tag, typed, .. } if is_replacement(&tag) => {
-                match replacement(&tag, plurals) {
+                match replacement(&tag, locale) {
                     Ok(text) => parsed.text.push_str(&text),
                     Err(problem) => parsed.broken(typed, problem),
                 }
@@ -255,7 +255,7 @@ fn is_replacement(tag: &Tag) -> bool {
 /// Stands for a value that is not known until the line is reached.
 pub(crate) const UNKNOWN: &str = "\u{FDD2}";
 
-fn replacement(tag: &Tag, plurals: &Plurals) -> Result<String, &'static str> {
+fn replacement(tag: &Tag, locale: &Locale) -> Result<String, &'static str> {
     let value = unfenced(
         property(&tag.properties, "value")
             .ok_or("needs a `value`")?
@@ -265,7 +265,7 @@ fn replacement(tag: &Tag, plurals: &Plurals) -> Result<String, &'static str> {
     let case = match value.convert(ValueType::Number) {
         _ if shown.contains(UNKNOWN) => return Ok(shown),
         _ if tag.name == "select" => &shown,
-        Some(Value::Number(number)) => plurals.category(number, tag.name == "ordinal"),
+        Some(number) => plural::category(&number.to_string(), tag.name == "ordinal", locale),
         _ => return Err("needs a number as its `value`"),
     };
     let chosen = property(&tag.properties, case).or_else(|| property(&tag.properties, "other"));
@@ -274,7 +274,7 @@ fn replacement(tag: &Tag, plurals: &Plurals) -> Result<String, &'static str> {
         .to_string();
     let shown = match tag.name.as_str() {
         "select" => shown,
-        _ => super::numbers::show(&shown, false, &plurals.locale),
+        _ => super::numbers::show(&shown, false, locale),
     };
     let (mut out, mut rest) = (String::new(), chosen.as_str());
     while let Some(special) = rest.find(['%', '\\', OPEN]) {

@@ -40,16 +40,23 @@ pub(super) fn localise(marked: String, locale: &Locale) -> String {
     out
 }
 
-/// `digits` as `locale` writes them. What is no decimal, such as `Infinity`, is left as it is.
+/// `digits`, and any `%` after them, as `locale` writes them. What is no decimal, such as
+/// `Infinity`, is left as it is.
 pub(super) fn show(digits: &str, is_grouped: bool, locale: &Locale) -> String {
+    if let Some(digits) = digits.strip_suffix('%') {
+        let (before, after) = super::percent::signs(locale);
+        let size = show(digits.trim_start_matches('-'), is_grouped, locale);
+        let signed = show(digits, is_grouped, locale);
+        return signed.replacen(&size, &format!("{before}{size}{after}"), 1);
+    }
     let grouping = match is_grouped {
         true => GroupingStrategy::Auto,
         false => GroupingStrategy::Never,
     };
     // A formatter cannot be shared between threads, and making one only looks up a static table.
     let shown = || {
-        let locale = icu_locale_core::Locale::try_from_str(locale.as_str()).ok()?;
-        let formatter = DecimalFormatter::try_new(locale.into(), grouping.into()).ok()?;
+        let formatter =
+            DecimalFormatter::try_new(locale.identifier().into(), grouping.into()).ok()?;
         Some(
             formatter
                 .format(&digits.parse::<Decimal>().ok()?)

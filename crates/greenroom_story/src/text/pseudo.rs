@@ -8,7 +8,8 @@ const PLAIN: &str = "aceginorstuyzACEGINORSTUYZ";
 const ACCENTED: &str = "åçéğîñöřšţûýžÅÇÉĞÎÑÖŘŠŢÛÝŽ";
 
 impl Locale {
-    /// `en-XA`: the base locale's text, accented, bracketed and at least 40% longer.
+    /// `en-XA`: the base locale's text, accented, bracketed and longer. A text of up to 20
+    /// characters at least doubles, and a long one grows by 40%.
     pub fn pseudo() -> Self {
         TAG.parse().expect("it is a language tag")
     }
@@ -27,13 +28,20 @@ impl Locale {
     }
 }
 
+/// How many characters a text gains. Short ones grow most in translation.
+fn growth(length: usize) -> usize {
+    let if_short = (2 * length).min(10 + length / 2).min(20);
+    if_short.max((length * 2).div_ceil(5))
+}
+
 /// The new text, and where each byte of the old one, and its end, went.
 fn lengthen(text: &str) -> (String, Vec<usize>) {
     if text.is_empty() {
         return (String::new(), vec![0]);
     }
     let (mut out, mut moved, mut added) = (String::from('«'), Vec::new(), 0);
-    let owed = |read: usize| (read * 2).div_ceil(5);
+    let length = text.chars().count();
+    let owed = |read: usize| (read * growth(length)).div_ceil(length);
     for (read, (at, letter)) in text.char_indices().enumerate() {
         moved.resize(at + 1, out.len());
         let accented = PLAIN.find(letter).and_then(|i| ACCENTED.chars().nth(i));
@@ -46,7 +54,7 @@ fn lengthen(text: &str) -> (String, Vec<usize>) {
         added += repeats;
     }
     moved.resize(text.len() + 1, out.len());
-    let missing = owed(text.chars().count()).saturating_sub(added + 2);
+    let missing = owed(length).saturating_sub(added + 2);
     out.extend("······· ".chars().cycle().take(missing));
     out.push('»');
     (out, moved)

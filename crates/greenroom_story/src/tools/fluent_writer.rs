@@ -170,7 +170,7 @@ fn message(story: &Story, catalog: &Catalog, key: KeyIx, variables: &[Variable])
     )
 }
 
-/// Fluent gives up on a message with over 100 placeables, and each escape is one.
+/// A message may have only so many placeables, and each escape is one.
 const MOST_ESCAPES: usize = 8;
 
 fn push_text(text: &str, pattern: &mut String) {

@@ -6,6 +6,7 @@ mod expressions;
 mod files;
 mod flow;
 mod game;
+mod locales;
 mod markup;
 mod properties;
 mod random_story;
