@@ -1,6 +1,6 @@
 //! The functions that every story has.
 
-use super::format;
+use super::{eval::is_same, format};
 use crate::{Value, ValueType};
 
 /// What a built-in function takes and gives.
@@ -118,12 +118,12 @@ impl Builtin {
                 let scale = 10_f64.powi(places.clamp(0.0, 15.0) as i32);
                 Number((n * scale).round_ties_even() / scale)
             }
-            (Self::Floor, [Number(n)]) => Number(n.floor()),
-            (Self::Ceil, [Number(n)]) => Number(n.ceil()),
-            (Self::Inc, [Number(n)]) => Number(n.floor() + 1.0),
-            (Self::Dec, [Number(n)]) => Number(n.ceil() - 1.0),
-            (Self::Decimal, [Number(n)]) => Number(n.fract()),
-            (Self::Int, [Number(n)]) => Number(n.trunc()),
+            (Self::Floor, [Number(n)]) => Number(settled(*n).floor()),
+            (Self::Ceil, [Number(n)]) => Number(settled(*n).ceil()),
+            (Self::Inc, [Number(n)]) => Number(settled(*n).floor() + 1.0),
+            (Self::Dec, [Number(n)]) => Number(settled(*n).ceil() - 1.0),
+            (Self::Decimal, [Number(n)]) => Number(settled(*n).fract()),
+            (Self::Int, [Number(n)]) => Number(settled(*n).trunc()),
             (Self::String | Self::FormatInvariant | Self::Number | Self::Bool, [value]) => {
                 let to = self.signature().returns;
                 value
@@ -134,4 +134,11 @@ impl Builtin {
             _ => return Err("a built-in function was given the wrong arguments".into()),
         })
     }
+}
+
+/// The whole number that this equals, if any: `100 * 1.15` falls a hair short of 115.
+fn settled(number: f64) -> f64 {
+    Some(number.round())
+        .filter(|whole| is_same(number, *whole))
+        .unwrap_or(number)
 }

@@ -241,12 +241,16 @@ pub(crate) fn weight(value: &Value) -> usize {
     value.as_text().map_or(0, |text| text.len() / 32)
 }
 
-fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value, RunError> {
+/// Writers expect 0.1 + 0.2 to equal 0.3.
+pub(super) fn is_same(a: f64, b: f64) -> bool {
+    a == b || (a - b).abs() < 1e-14 * a.abs().min(b.abs())
+}
+
+pub(crate) fn apply(op: BinaryOp, left: &Value, right: &Value) -> Result<Value, RunError> {
     use BinaryOp::*;
     Ok(match (op, left, right) {
         (_, &Value::Number(a), &Value::Number(b)) => {
-            // Writers expect 0.1 + 0.2 to equal 0.3.
-            let same = a == b || (a - b).abs() < 1e-14 * a.abs().min(b.abs());
+            let same = is_same(a, b);
             match op {
                 Add => Value::Number(a + b),
                 Subtract => Value::Number(if same && a.is_finite() { 0.0 } else { a - b }),
