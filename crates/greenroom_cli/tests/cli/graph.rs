@@ -53,7 +53,7 @@ fn an_overview_has_one_box_a_talk() {
 
 #[test]
 fn a_writers_text_stays_text() {
-    let desk = Desk::with_node(r#"Say "<b>hi</b>" | \\N & `x`"#);
+    let desk = Desk::with_node(r#"Say "\<b>hi\</b>" | \\N & `x`"#);
     let mermaid = desk.run("graph a.yarn").succeeds().out;
     assert!(
         mermaid.contains("Say #34;#60;b#62;hi#60;/b#62;#34; #124; #92;N #38; #96;x#96;"),
@@ -71,4 +71,13 @@ fn a_misspelt_talk_gets_a_suggestion() {
     desk()
         .run("graph a.yarn --talk Asde")
         .fails_saying("did you mean `--talk Aside`");
+}
+
+#[test]
+fn each_jump_into_a_group_is_one_edge() {
+    let member = |n| format!("title: Start\nwhen: once\n---\nLine {n}.\n<<jump Start>>\n===\n");
+    let desk = Desk::with(&[("a.yarn", String::from_iter((0..50).map(member)))]);
+    let drawn = desk.run("graph a.yarn --format dot").succeeds().out;
+    assert_eq!(drawn.matches("[style=bold]").count(), 50);
+    assert_eq!(drawn.matches(" -> ").count(), 4 * 50);
 }

@@ -35,6 +35,17 @@ pub struct Edge {
     pub option: Option<LineId>,
 }
 
+impl Edge {
+    fn new(to: usize, kind: EdgeKind) -> Self {
+        Self {
+            to,
+            kind,
+            label: String::new(),
+            option: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Vertex<'a> {
     pub id: usize,
@@ -48,9 +59,10 @@ pub struct Vertex<'a> {
     pub place: Option<(&'a str, usize)>,
 }
 
-/// Every vertex, a talk at a time.
+/// Every vertex, a talk at a time. Jumps and calls to a group meet at a vertex of its own, so that
+/// each is one edge.
 pub fn diagram(story: &Story) -> Vec<Vertex<'_>> {
-    vertices(story, story.graph.bodies.iter())
+    vertices(story, story.graph.bodies.iter(), true)
 }
 
 /// The vertices of one talk. Jumps and calls lead to those of others.
@@ -58,7 +70,7 @@ pub fn diagram_of<'a>(story: &'a Story, talk: &str) -> Vec<Vertex<'a>> {
     let graph = &story.graph;
     let roots = graph.find_talk(talk).into_iter();
     let roots = roots.flat_map(|talk| &graph.talks[talk]);
-    vertices(story, roots.map(|root| graph.body_of(*root)))
+    vertices(story, roots.map(|root| graph.body_of(*root)), false)
 }
 
 /// The talk and the vertex where each strand stands, each followed by the calls that led there.
@@ -72,13 +84,33 @@ pub fn standing<'a>(story: &'a Story, runner: &Runner) -> Vec<(&'a TalkName, usi
         .collect()
 }
 
-fn vertices<'a>(story: &'a Story, bodies: impl Iterator<Item = &'a Body>) -> Vec<Vertex<'a>> {
+fn vertices<'a>(
+    story: &'a Story,
+    bodies: impl Iterator<Item = &'a Body>,
+    has_hubs: bool,
+) -> Vec<Vertex<'a>> {
     let graph = &story.graph;
     let mut vertices = Vec::new();
     for body in bodies {
         let talk = graph.talks.name(body.talk);
         // Past the ids of all nodes.
         let end = graph.nodes.items.len() + body.root.get();
+        let members = &graph.talks[body.talk];
+        if let Some(id) = hub(story, members).filter(|_| has_hubs && members[0] == body.root) {
+            vertices.push(Vertex {
+                id,
+                talk,
+                figure: Figure::Decision,
+                label: talk.to_string(),
+                edges: Vec::from_iter(
+                    members
+                        .iter()
+                        .map(|root| Edge::new(root.get(), EdgeKind::Next)),
+                ),
+                line: None,
+                place: None,
+            });
+        }
         let first = vertices.len();
         for node in graph.subtree(body.root) {
             let described = describe(graph, &story.code, node).to_string();
@@ -95,7 +127,7 @@ fn vertices<'a>(story: &'a Story, bodies: impl Iterator<Item = &'a Body>) -> Vec
                 Kind::Return | Kind::End => (Figure::End, described),
                 _ => (Figure::Step, described),
             };
-            let edges = edges(story, node, end);
+            let edges = edges(story, node, end, has_hubs);
             vertices.push(Vertex {
                 id: node.get(),
                 talk,
@@ -126,13 +158,16 @@ fn vertices<'a>(story: &'a Story, bodies: impl Iterator<Item = &'a Body>) -> Vec
     vertices
 }
 
-fn edges(story: &Story, node: NodeIx, end: usize) -> Vec<Edge> {
+/// The id of the vertex that leads to each member of a group. It is past those of all ends.
+fn hub(story: &Story, members: &[NodeIx]) -> Option<usize> {
+    (members.len() > 1).then(|| 2 * story.graph.nodes.items.len() + members[0].get())
+}
+
+fn edges(story: &Story, node: NodeIx, end: usize, has_hubs: bool) -> Vec<Edge> {
     let graph = &story.graph;
     let edge = |to: Option<NodeIx>, kind, label| Edge {
-        to: to.map_or(end, Ix::get),
-        kind,
         label,
-        option: None,
+        ..Edge::new(to.map_or(end, Ix::get), kind)
     };
     let plain = |to| edge(to, EdgeKind::Next, String::new());
     let into = |target, kind| {
@@ -140,9 +175,14 @@ fn edges(story: &Story, node: NodeIx, end: usize) -> Vec<Edge> {
             Target::Named(talk) => &graph.talks[talk][..],
             Target::Computed(_) => &[],
         };
-        roots
+        let hub = hub(story, roots).filter(|_| has_hubs);
+        let each = roots
             .iter()
-            .map(move |root| edge(Some(*root), kind, String::new()))
+            .take_while(move |_| hub.is_none())
+            .map(|root| root.get());
+        hub.into_iter()
+            .chain(each)
+            .map(move |to| Edge::new(to, kind))
     };
     let next = graph.nodes[node].next;
     match graph.nodes[node].kind {
