@@ -19,6 +19,8 @@ mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
 mod loader;
+#[cfg(any(feature = "articy", feature = "yarn"))]
+mod rich_text;
 #[cfg(feature = "yarn")]
 mod yarn;
 

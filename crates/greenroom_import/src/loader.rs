@@ -41,6 +41,7 @@ pub struct StoryLoader {
     root: String,
     facts: Vec<(String, Value)>,
     functions: Vec<(String, Vec<ValueType>, ValueType)>,
+    commands: Vec<String>,
     store: Store,
     pending: VecDeque<Request>,
 }
@@ -53,8 +54,8 @@ pub enum Request {
     /// The entries of this folder, for [`StoryLoader::supply_folder`]. The path ends in `/`, or is
     /// empty for the folder that relative paths start from.
     ///
-    /// Only a folder as the root, the wildcards of a `.yarnproject`, and a localised articy:draft 3
-    /// export ask for this.
+    /// Only a folder as the root, a `.yarnproject` that has wildcards or is older than Yarn Spinner
+    /// 2.3, and a localised articy:draft 3 export ask for this.
     Folder(String),
 }
 
@@ -66,6 +67,9 @@ pub struct Loaded {
     pub story: Story,
     /// What is probably not as its writer meant.
     pub warnings: Diagnostics,
+    /// The codes of the warnings that the story file turns off. `warnings` has none of them; give
+    /// them to [`Diagnostics::allow`] for what is found later, as in schedules.
+    pub allowed: Vec<String>,
     /// The seed that the story file asks for.
     pub seed: Option<u64>,
     /// The schedules that the story file lists, unread.
@@ -86,6 +90,8 @@ pub struct Origins {
     /// Every file that the story read.
     pub files: Vec<String>,
     pub fallbacks: BTreeMap<Locale, Vec<Locale>>,
+    /// The ids of the translations that Yarn Spinner has marked as needing an update.
+    pub outdated: Vec<(Locale, String)>,
 }
 
 /// A file's path and its decoded text.
@@ -124,6 +130,7 @@ impl StoryLoader {
             root,
             facts: Vec::new(),
             functions: Vec::new(),
+            commands: Vec::new(),
             store: Store::default(),
             pending: VecDeque::new(),
         }
@@ -145,6 +152,12 @@ impl StoryLoader {
     ) -> &mut Self {
         self.functions
             .push((name.to_owned(), parameters.to_vec(), returns));
+        self
+    }
+
+    /// Names a command that the game handles. Once any is named, the others draw a warning.
+    pub fn declare_command(&mut self, name: &str) -> &mut Self {
+        self.commands.push(name.to_owned());
         self
     }
 
@@ -236,28 +249,38 @@ impl StoryLoader {
         for (name, parameters, returns) in &self.functions {
             builder.declare_function(name, parameters, *returns, Span::default());
         }
+        for name in &self.commands {
+            builder.declare_command(name);
+        }
+        let unless_allowed = |mut findings: Diagnostics| {
+            findings.allow(&plan.allowed);
+            findings
+        };
         for flow in plan.flows {
             builder.add_flow(&flow.path, flow.text);
         }
         #[cfg(feature = "articy")]
         exports.import(&base, &mut builder)?;
         #[cfg(feature = "yarn")]
-        if crate::yarn::import(&plan.yarn, &mut builder).is_err() {
-            return Err(builder.into_diagnostics());
-        }
+        let Ok(outdated) = crate::yarn::import(&plan.yarn, &mut builder) else {
+            return Err(unless_allowed(builder.into_diagnostics()));
+        };
         for (locale, file) in &plan.origins.fluent {
             builder.add_fluent(locale, &file.path, file.text.clone());
         }
-        let (story, warnings) = builder.finish()?;
+        let (story, warnings) = builder.finish().map_err(unless_allowed)?;
         Ok(Loaded {
             story,
-            warnings,
+            warnings: unless_allowed(warnings),
+            allowed: plan.allowed,
             seed: plan.seed,
             schedules: plan.schedules,
             sequences: plan.sequences,
             origins: Origins {
                 files: self.store.files.into_keys().collect(),
                 fallbacks: plan.fallbacks.into_iter().collect(),
+                #[cfg(feature = "yarn")]
+                outdated,
                 ..plan.origins
             },
         })

@@ -18,6 +18,7 @@ use greenroom_story::source::{Checks, FileId};
 use greenroom_story::{Locale, StoryBuilder};
 
 use crate::SourceFile;
+use crate::loader::paths::has_extension;
 use definitions::Definitions;
 use enums::Enums;
 use ids::Ids;
@@ -40,7 +41,11 @@ pub(crate) struct Sources {
 pub(crate) struct SyntaxErrors;
 
 /// Adds the scripts to the builder, which already knows the facts and functions of other sources.
-pub(crate) fn import(sources: &Sources, builder: &mut StoryBuilder) -> Result<(), SyntaxErrors> {
+/// Gives the ids of the translations that are marked as out of date.
+pub(crate) fn import(
+    sources: &Sources,
+    builder: &mut StoryBuilder,
+) -> Result<Vec<(Locale, String)>, SyntaxErrors> {
     let definitions = Definitions::read(&sources.definitions, builder);
     let add_file =
         |file: &SourceFile| builder.add_file(&file.path, file.text.clone(), Checks::Lenient);
@@ -49,7 +54,14 @@ pub(crate) fn import(sources: &Sources, builder: &mut StoryBuilder) -> Result<()
     let (scripts, mut problems): (Vec<_>, Vec<_>) = sources
         .scripts
         .iter()
-        .map(|file| parse::parse(&file.text))
+        .map(|file| {
+            let (mut script, problems) = parse::parse(&file.text);
+            // The node of an old project file is only there to hold declarations.
+            if has_extension(&file.path, ".yarnproject") {
+                script.nodes.retain(|node| !node.body.is_empty());
+            }
+            (script, problems)
+        })
         .unzip();
     if report(&mut problems, &files, builder) {
         return Err(SyntaxErrors);
@@ -62,24 +74,24 @@ pub(crate) fn import(sources: &Sources, builder: &mut StoryBuilder) -> Result<()
     let flow_only = report(&mut problems, &files, builder);
 
     let ids = Ids::derive(&scripts);
+    let cast = speaker::Cast::of(&scripts);
     let program = lower::Program {
         files: &files,
         enums: &enums,
         types: &types,
         ids: &ids,
+        cast: &cast,
         flow_only,
     };
     program.declare(&scripts, builder);
     let originals =
-        (!sources.strings.is_empty()).then(|| strings::Originals::collect(&scripts, &ids));
+        (!sources.strings.is_empty()).then(|| strings::Originals::collect(&scripts, &ids, &cast));
     // Each tree is freed as the story grows.
     for (file, script) in scripts.into_iter().enumerate() {
         program.add_talks(file, &script, builder);
     }
-    if let Some(originals) = originals {
-        originals.translate(&sources.strings, builder);
-    }
-    Ok(())
+    let outdated = originals.map(|originals| originals.translate(&sources.strings, builder));
+    Ok(outdated.unwrap_or_default())
 }
 
 /// Hands the problems to the builder, and says whether any was an error.

@@ -9,6 +9,7 @@ mod marks;
 mod pack;
 mod reach;
 mod references;
+mod slips;
 mod texts;
 
 use std::sync::Arc;
@@ -44,6 +45,8 @@ pub struct StoryBuilder {
     fluent_files: Vec<fluent::FluentFile>,
     /// A file could not be read, so what it would have defined is not known.
     has_unread_files: bool,
+    /// The commands that the game handles, if it has named any.
+    commands: Set<Box<str>>,
 }
 
 impl StoryBuilder {
@@ -61,6 +64,7 @@ impl StoryBuilder {
             imported: Set::default(),
             fluent_files: Vec::new(),
             has_unread_files: false,
+            commands: Set::default(),
         }
     }
 
@@ -82,6 +86,16 @@ impl StoryBuilder {
     #[doc(hidden)]
     pub fn report(&mut self, span: Span, diagnostic: Diagnostic) {
         self.findings.report(span, diagnostic);
+    }
+
+    /// Names a command that the game handles. Once any is named, the others draw a warning.
+    pub fn declare_command(&mut self, name: &str) {
+        self.commands.insert(name.into());
+    }
+
+    /// The locale in which every line must have text.
+    pub fn base_locale(&self) -> &Locale {
+        &self.texts.base().locale
     }
 
     /// Whether an error has been found so far.
@@ -108,6 +122,7 @@ impl StoryBuilder {
         crate::later::check_promises(&self.graph, &self.code, &mut self.findings);
         self.check_texts();
         self.link_fluent();
+        self.check_slips();
         let mut rules = Rulebook::read(&mut self.graph, &self.code, &mut self.findings);
         reach::check(&self.graph, &self.code, &mut self.findings);
         if self.has_errors() {

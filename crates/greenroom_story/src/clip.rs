@@ -6,7 +6,7 @@ use crate::fingerprint::fingerprint;
 pub const CLIP_FOLDER: &str = "voice";
 
 /// The kinds of file that a clip may be, in the order in which they are tried.
-pub const CLIP_EXTENSIONS: &[&str] = &["ogg", "wav"];
+pub const CLIP_EXTENSIONS: &[&str] = &["ogg", "wav", "mp3"];
 
 const LONGEST_STEM: usize = 80;
 
@@ -32,6 +32,33 @@ pub fn clip_stem(line_id: &str) -> String {
     let readable = lowered.map(|c| if is_safe(c) { c } else { '_' });
     let readable = String::from_iter(readable.take(LONGEST_STEM));
     format!("{readable}~{}", fingerprint(line_id.as_bytes()))
+}
+
+/// The files that may hold a line's clip, in the order in which they are tried: those named by
+/// [`clip_stem`], and then those named by the id itself, if that can be a file's name.
+///
+/// ```
+/// # use greenroom_story::clip_names;
+/// assert_eq!(clip_names("hello"), ["hello.ogg", "hello.wav", "hello.mp3"]);
+/// assert!(clip_names("Start_0100_Alice").contains(&"Start_0100_Alice.mp3".into()));
+/// assert!(clip_names("../Hello").iter().all(|name| !name.contains('/')));
+/// ```
+pub fn clip_names(line_id: &str) -> Vec<String> {
+    let stem = clip_stem(line_id);
+    // `#` starts a label in an asset's path.
+    let is_reserved = |c: char| c.is_control() || r#"/\:*?"<>|#"#.contains(c);
+    let first_part = line_id.split('.').next().unwrap_or_default().to_lowercase();
+    let is_name =
+        !line_id.contains(is_reserved) && !first_part.is_empty() && !is_windows_device(&first_part);
+    let stems = [&*stem]
+        .into_iter()
+        .chain((is_name && stem != line_id).then_some(line_id));
+    let names = stems.flat_map(|stem| {
+        CLIP_EXTENSIONS
+            .iter()
+            .map(move |kind| format!("{stem}.{kind}"))
+    });
+    names.collect()
 }
 
 fn is_windows_device(name: &str) -> bool {

@@ -6,6 +6,9 @@ use crate::{
     source::Span,
 };
 
+/// The commands that Greenroom's own plugins handle.
+pub const OWN_COMMANDS: &[&str] = &["perform", "sequence", "start_sequence", "wait_sequence"];
+
 /// One place where a story gives a command, as [`Story::command_uses`] finds it.
 #[derive(Clone, Copy, Debug)]
 pub struct CommandUse<'a> {

@@ -187,6 +187,9 @@ impl fmt::Display for Diagnostic {
         if let Some(remedy) = remedy {
             group = group.element(Level::HELP.message(remedy));
         }
+        if !self.is_error() {
+            group = group.element(Level::NOTE.message(format!("its code is `{}`", self.code())));
+        }
         f.write_str(&Renderer::plain().render(&[group]))
     }
 }
@@ -222,6 +225,13 @@ impl Diagnostics {
     /// Whether nothing was found.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Drops the warnings that have any of these codes. Errors stay.
+    pub fn allow(&mut self, codes: &[impl AsRef<str>]) {
+        let is_allowed = |code| codes.iter().any(|allowed| allowed.as_ref() == code);
+        self.0
+            .retain(|finding| finding.is_error() || !is_allowed(finding.code()));
     }
 
     /// Orders the findings by file, line and column, and drops repeats.

@@ -2,17 +2,12 @@
 
 use super::look::Look;
 use greenroom_story::{Check, Modifier, Story, StoryBuilder};
-use greenroom_story::{Locale, Value};
+use greenroom_story::{INTERFACE_WORDS, Locale, Value};
 use std::sync::LazyLock;
 
 static BUILT_IN: LazyLock<Story> = LazyLock::new(|| {
     let mut builder = StoryBuilder::new(Locale::default());
-    for (tag, text) in [
-        ("en", include_str!("../../words/en.ftl")),
-        ("ar", include_str!("../../words/ar.ftl")),
-        ("de", include_str!("../../words/de.ftl")),
-        ("ja", include_str!("../../words/ja.ftl")),
-    ] {
+    for &(tag, text) in INTERFACE_WORDS {
         builder.add_fluent(&tag.parse().expect("it is a language tag"), tag, text);
     }
     builder.finish().expect("the built-in words are valid").0

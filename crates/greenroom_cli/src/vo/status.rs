@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use greenroom_story::{CLIP_FOLDER, Locale};
+use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale};
 use serde::Serialize;
 
 use super::session::{LOCK_ENDING, Session, State, Take, file_names};
@@ -112,7 +112,17 @@ fn status(session: &Session) -> Status {
     let orphans = session.orphans.iter().map(|name| Finding {
         kind: Problem::Orphaned,
         id: name.clone(),
-        detail: "no line plays this file".into(),
+        detail: match name
+            .rsplit('.')
+            .next()
+            .is_some_and(|kind| CLIP_EXTENSIONS.contains(&kind))
+        {
+            true => "no line plays this file".into(),
+            false => format!(
+                "a clip's name ends in one of: {}",
+                CLIP_EXTENSIONS.join(", ")
+            ),
+        },
     });
     let mut problems: Vec<_> = session
         .takes

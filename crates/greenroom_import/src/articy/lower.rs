@@ -14,7 +14,7 @@ use super::project::Project;
 use super::script::{FALLBACK, Statement, seen_fact};
 use super::scripts::Scripts;
 use super::terms::{self, Term};
-use super::ways::{self, Goal, Way, Ways};
+use super::ways::{self, Effort, Goal, Way, Ways};
 use lines::{Fragment, Lines};
 
 /// What all of an export's look-aheads may cost together, beyond a share for each object.
@@ -33,7 +33,7 @@ struct Lowerer<'a> {
     lines: Lines<'a>,
     fragments: HashMap<usize, Fragment>,
     builder: &'a mut StoryBuilder,
-    work: usize,
+    effort: Effort,
 }
 
 /// The ways to one goal, which a menu shows as one option.
@@ -61,7 +61,7 @@ pub(super) fn add_talks(
         lines,
         fragments,
         builder,
-        work: 0,
+        effort: Effort::default(),
     };
     let mut nodes: Vec<_> = (0..project.objects.len()).collect();
     nodes.retain(|node| project.objects[*node].role != Role::Data);
@@ -114,18 +114,20 @@ impl Lowerer<'_> {
             }
         }
         let allowed = MOST_WORK + WORK_FOR_EACH * self.project.objects.len();
-        if self.work <= allowed {
+        if self.effort.work <= allowed {
             match ways::find(
                 self.project,
                 self.scripts,
                 self.builder,
                 index,
-                &mut self.work,
+                &mut self.effort,
             ) {
-                Ok(ways) if self.work <= allowed => steps.extend(self.onward(object, ways)),
+                Ok(ways) if self.effort.work <= allowed => steps.extend(self.onward(object, ways)),
                 _ => {
                     let message = format!(
-                        "too many ways and scripts lie between {object} and the next dialogue fragments"
+                        "too many ways and scripts lie between {object} and the next dialogue fragments: \
+                         the limit is {} steps from one node, and {allowed} in all",
+                        ways::MOST_WORK
                     );
                     let error = Diagnostic::error("limit", message).with_remedy(
                         "put a dialogue fragment, even an empty one, right after the flow splits",

@@ -39,7 +39,7 @@ pub(super) struct Method {
 }
 
 /// A pin, by its owner and its place among the owner's pins.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Place {
     Input(usize, usize),
     Output(usize, usize),
@@ -50,7 +50,8 @@ pub(super) struct Project<'a> {
     pub texts: Texts,
     pub objects: Vec<Object>,
     pub variables: BTreeMap<String, Type>,
-    pub methods: HashMap<String, Method>,
+    /// Each with its overloads.
+    pub methods: HashMap<String, Vec<Method>>,
     pub suggester: Suggester,
     by_id: HashMap<Id, usize>,
     by_name: HashMap<String, usize>,
@@ -137,7 +138,13 @@ impl<'a> Project<'a> {
                 returns: kind(&method["ReturnType"]),
             };
             let name = text(&method["Name"]).to_owned();
-            self.methods.entry(name).or_insert(signature);
+            let overloads = self.methods.entry(name).or_default();
+            if overloads
+                .iter()
+                .all(|known| known.parameters != signature.parameters)
+            {
+                overloads.push(signature);
+            }
         }
     }
 

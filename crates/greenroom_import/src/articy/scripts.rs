@@ -1,8 +1,9 @@
 //! Every script of an export, read once.
 
-use std::collections::{BTreeMap, HashMap};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use greenroom_story::source::{BinaryOp, Expr};
+use greenroom_story::source::{BinaryOp, Expr, ExprKind};
 use greenroom_story::{Diagnostic, StoryBuilder};
 
 use super::object::{Id, Role, text};
@@ -18,6 +19,7 @@ pub(super) struct Scripts {
     /// Instructions in template properties, by the name of the talk that each becomes.
     pub in_templates: BTreeMap<String, (usize, Vec<Statement>)>,
     pub uses: Uses,
+    steering: OnceCell<HashSet<String>>,
 }
 
 struct Compiler<'a> {
@@ -59,6 +61,28 @@ impl Scripts {
 
     pub fn instructions(&self, id: Id) -> &[Statement] {
         self.instructions.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The facts that conditions read, and those that any of them is worked out from.
+    pub fn steering_facts(&self) -> &HashSet<String> {
+        self.steering.get_or_init(|| {
+            let mut values: HashMap<&str, Vec<&Term>> = HashMap::new();
+            for statement in self.instructions.values().flatten() {
+                if let Statement::Set(fact, value) = statement {
+                    values.entry(fact).or_default().push(value);
+                }
+            }
+            let (mut facts, mut open) = (HashSet::new(), Vec::from_iter(self.conditions.values()));
+            while let Some(term) = open.pop() {
+                for (part, _) in terms::parts(term) {
+                    if let ExprKind::Fact(fact) = &part.kind {
+                        facts.insert(fact.to_string());
+                        open.extend(values.remove(&**fact).unwrap_or_default());
+                    }
+                }
+            }
+            facts
+        })
     }
 
     /// What counts a visit, if any script asks about this object's.

@@ -3,21 +3,25 @@
 //! The player tries each branch on a copy of the variables. Here that is done once, at load: what
 //! the instructions on a way would set is written into the conditions further along it.
 
+mod foresight;
+mod map;
+
 use std::collections::HashMap;
 
-use greenroom_story::source::{Arm, BinaryOp, Expr, ExprKind, Guard, Span, Step, StepKind};
+use greenroom_story::source::{BinaryOp, Span, Step};
 use greenroom_story::{StoryBuilder, ValueType, limits};
 
 use super::object::{Link, Role};
 use super::project::{Place, Project};
-use super::script::{FALLBACK, Statement, seen_fact};
+use super::script::Statement;
 use super::scripts::Scripts;
 use super::terms::{self, Term};
+use map::Map;
 
 /// How many pins, statements and operators one look-ahead may pass or copy.
-const MOST_WORK: usize = 100_000;
-/// Leaves room under the story's own limit for the operators that join conditions.
-const DEEPEST_TERM: usize = limits::NESTING - 40;
+pub(super) const MOST_WORK: usize = 100_000;
+/// Enough for any look-ahead that does not go round a map.
+const LITTLE_WORK: usize = 2_000;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Goal {
@@ -70,40 +74,74 @@ struct Scout<'a> {
     span: Span,
     /// Hands over to the next node's talk before any split, even with instructions pending.
     is_hasty: bool,
+    map: Option<Map>,
     work: usize,
+    most_work: usize,
     found: Ways,
 }
 
 type Scouted = Result<(), TooInvolved>;
 
-/// The ways on from a node, and adds what finding them cost to `work`. A fragment's line and its
-/// own output pin are behind it already.
+#[derive(Clone, Copy, PartialEq)]
+enum Manner {
+    EveryWay,
+    /// For a long run of conditions and instructions, which has too many ways through it to list.
+    Hasty,
+    /// For places that all lead to each other.
+    ShortestWays,
+}
+
+/// What the look-aheads of one export have cost.
+#[derive(Default)]
+pub(super) struct Effort {
+    pub work: usize,
+    /// Once a map has been met, no time is spent on listing every way round another.
+    has_met_a_map: bool,
+}
+
+/// The ways on from a node. A fragment's line and its own output pin are behind it already.
 pub(super) fn find(
     project: &Project,
     scripts: &Scripts,
     builder: &StoryBuilder,
     start: usize,
-    work: &mut usize,
+    effort: &mut Effort,
 ) -> Result<Ways, TooInvolved> {
-    let mut attempt = |is_hasty| {
-        let span = project.objects[start].span;
-        let found = Ways::default();
+    use Manner::{EveryWay, Hasty, ShortestWays};
+    let attempts: &[_] = match effort.has_met_a_map {
+        false => &[
+            (EveryWay, MOST_WORK),
+            (Hasty, MOST_WORK),
+            (ShortestWays, MOST_WORK),
+        ],
+        true => &[
+            (EveryWay, LITTLE_WORK),
+            (ShortestWays, MOST_WORK),
+            (EveryWay, MOST_WORK),
+            (Hasty, MOST_WORK),
+        ],
+    };
+    for &(manner, most_work) in attempts {
         let mut scout = Scout {
             project,
             scripts,
             builder,
             start,
-            span,
-            is_hasty,
+            span: project.objects[start].span,
+            is_hasty: manner == Hasty,
+            map: (manner == ShortestWays).then(Map::default),
             work: 0,
-            found,
+            most_work,
+            found: Ways::default(),
         };
-        let outcome = scout.set_out();
-        *work += scout.work;
-        outcome.map(|()| scout.found)
-    };
-    // A long run of conditions and instructions has too many ways through it to list.
-    attempt(false).or_else(|_| attempt(true))
+        let outcome = scout.set_out().and_then(|()| scout.cross_map());
+        effort.work += scout.work;
+        if outcome.is_ok() {
+            effort.has_met_a_map |= manner == ShortestWays;
+            return Ok(scout.found);
+        }
+    }
+    Err(TooInvolved)
 }
 
 impl Scout<'_> {
@@ -132,7 +170,7 @@ impl Scout<'_> {
 
     fn spend(&mut self, work: usize) -> Scouted {
         self.work += work;
-        if self.work > MOST_WORK {
+        if self.work > self.most_work {
             Err(TooInvolved)
         } else {
             Ok(())
@@ -181,9 +219,10 @@ impl Scout<'_> {
         self.found.has_split |= trail.has_split;
         for pin in pins {
             self.spend(1 + trail.weight + trail.passed.len() / 8)?;
-            match pin {
-                Some(pin) => self.pin(pin, trail.clone())?,
-                None => self.arrive(Goal::End, false, trail.clone())?,
+            match (pin, &mut self.map) {
+                (Some(pin), Some(map)) => map.ahead.push_back((pin, trail.clone())),
+                (Some(pin), None) => self.pin(pin, trail.clone())?,
+                (None, _) => self.arrive(Goal::End, false, trail.clone())?,
             }
         }
         Ok(())
@@ -197,7 +236,7 @@ impl Scout<'_> {
         if earlier.is_some_and(|(_, statements)| *statements == trail.statements) {
             return Ok(());
         }
-        if trail.passed.len() > limits::NESTING {
+        if trail.passed.len() > limits::NESTING && self.map.is_none() {
             return Err(TooInvolved);
         }
         let is_loop = earlier.is_some();
@@ -267,127 +306,5 @@ impl Scout<'_> {
             }
             _ => self.outputs(index, trail),
         }
-    }
-
-    fn run(&mut self, statements: &[Statement], trail: &mut Trail) -> Scouted {
-        for statement in statements {
-            let mut statement = statement.clone();
-            match &mut statement {
-                Statement::Set(fact, value) => {
-                    let mut foreseen = self.foresee(value, trail)?;
-                    // The draw that decides which way is open is the one that is then stored.
-                    if !terms::is_steady(value) && terms::calls(&foreseen).all(terms::is_draw) {
-                        let kind = self
-                            .builder
-                            .declared_fact(fact)
-                            .unwrap_or(ValueType::Number);
-                        foreseen = self.keep(foreseen, kind, &trail.guards)?;
-                        *value = foreseen.clone();
-                    }
-                    trail.shadow.insert(fact.clone(), foreseen);
-                }
-                Statement::Evaluate(_) => {}
-                Statement::ForgetSeen => {
-                    let counted = &self.scripts.uses.counted;
-                    trail.weight += counted.len();
-                    let zero = |object: &usize| {
-                        (
-                            seen_fact(self.project, *object),
-                            Expr::literal(0, self.span),
-                        )
-                    };
-                    trail.shadow.extend(counted.iter().map(zero));
-                }
-            }
-            trail.effects.push(statement);
-            trail.statements += 1;
-            trail.weight += 1;
-        }
-        Ok(())
-    }
-
-    /// The term as it would be at this point of the way, in terms of the facts before it.
-    fn foresee(&mut self, term: &Term, trail: &mut Trail) -> Result<Term, TooInvolved> {
-        let (mut term, mut size) = (term.clone(), 0);
-        terms::rewrite(&mut term, &mut |part| {
-            size += 1;
-            if let ExprKind::Fact(name) = &part.kind
-                && let Some(value) = trail.shadow.get(&**name).filter(|_| size <= MOST_WORK)
-            {
-                size += terms::parts(value).count();
-                *part = value.clone();
-            }
-        });
-        trail.weight += size;
-        self.spend(size)?;
-        let is_too_deep = terms::parts(&term).any(|(_, depth)| depth > DEEPEST_TERM);
-        if is_too_deep {
-            Err(TooInvolved)
-        } else {
-            Ok(term)
-        }
-    }
-
-    fn ask(&mut self, condition: &Term, trail: &mut Trail) -> Result<Term, TooInvolved> {
-        let mut condition = self.foresee(condition, trail)?;
-        self.settle(&mut condition, &mut trail.guards)?;
-        Ok(condition)
-    }
-
-    /// Guards are evaluated several times, so each draw and call in one is made beforehand, and
-    /// only if the guards and operands before it let the flow get that far.
-    fn settle(&mut self, term: &mut Term, guards: &mut Vec<Term>) -> Scouted {
-        match &mut term.kind {
-            ExprKind::Unary(_, operand) => self.settle(operand, guards),
-            ExprKind::Binary(op, left, right) => {
-                self.settle(left, guards)?;
-                let before = guards.len();
-                match op {
-                    _ if terms::is_steady(right) => return Ok(()),
-                    BinaryOp::And => guards.push((**left).clone()),
-                    BinaryOp::Or => guards.push(terms::not((**left).clone())),
-                    _ => {}
-                }
-                self.settle(right, guards)?;
-                guards.truncate(before);
-                Ok(())
-            }
-            ExprKind::Call(name, arguments) => {
-                arguments
-                    .iter_mut()
-                    .try_for_each(|one| self.settle(one, guards))?;
-                if terms::is_conversion(name) {
-                    return Ok(());
-                }
-                let function = self.builder.declared_function(name);
-                let kind = function.map_or(ValueType::Number, |function| function.returns());
-                *term = self.keep(term.clone(), kind, guards)?;
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn keep(&mut self, value: Term, kind: ValueType, guards: &[Term]) -> Result<Term, TooInvolved> {
-        self.spend(guards.iter().flat_map(terms::parts).count())?;
-        let start = self.project.objects[self.start].id;
-        let fact = format!("articy.{start}.{kind}{}", self.found.kept.len());
-        let value = terms::replacing(value, FALLBACK, &Expr::literal(false, self.span));
-        let set = Step::new(StepKind::Set(fact.clone().into(), value), self.span);
-        // Whether this is a fallback is not known yet.
-        let known = guards
-            .iter()
-            .filter(|guard| !terms::mentions(guard, FALLBACK));
-        self.found
-            .preparation
-            .push(match terms::join(BinaryOp::And, known.cloned().collect()) {
-                None => set,
-                when => {
-                    let arm = Arm::new(Guard::new(when, false), self.span, vec![set]);
-                    Step::new(StepKind::Branch(vec![arm]), self.span)
-                }
-            });
-        self.found.kept.push((fact.clone(), kind));
-        Ok(Expr::fact(fact, self.span))
     }
 }

@@ -5,10 +5,10 @@ use greenroom_story::{Locale, escape_markup};
 use super::object::Object;
 use super::project::Project;
 use super::scripts::Scripts;
+use crate::rich_text::{self, LONGEST_TAG};
 
+/// What articy writes as BBCode.
 const STYLES: [&str; 6] = ["b", "i", "u", "s", "color", "size"];
-/// No tag or token is longer, so a stray bracket costs little.
-const LONGEST_TAG: usize = 200;
 
 /// Converts one text in each of its languages, which share their values.
 pub(super) struct Wording<'a> {
@@ -35,7 +35,7 @@ impl<'a> Wording<'a> {
     pub fn convert(&mut self, text: &str, locale: Option<&Locale>) -> String {
         let text = text.trim().replace("\r\n", "\n");
         let (mut rest, mut converted) = (text.as_str(), String::new());
-        while let Some(at) = rest.find(['[', '<', '\\']) {
+        while let Some(at) = rest.find(['[', '\\']) {
             converted.push_str(&escape_markup(&rest[..at]));
             rest = &rest[at..];
             let (piece, length) = self.special(rest, &text, locale).unwrap_or_else(|| {
@@ -45,7 +45,9 @@ impl<'a> Wording<'a> {
             converted.push_str(&piece);
             rest = &rest[length..];
         }
-        converted + &escape_markup(rest)
+        decode_entities(&rich_text::to_markup(
+            (converted + &escape_markup(rest)).into(),
+        ))
     }
 
     /// The tag or token that `rest` starts with, and its length.
@@ -55,27 +57,16 @@ impl<'a> Wording<'a> {
         whole: &str,
         locale: Option<&Locale>,
     ) -> Option<(String, usize)> {
-        let brackets = [('[', ']'), ('<', '>')];
-        let (open, close) = brackets
-            .into_iter()
-            .find(|(open, _)| rest.starts_with(*open))?;
-        let inside = &rest[1..rest[..rest.floor_char_boundary(LONGEST_TAG)].find(close)?];
+        let inside = rest[..rest.floor_char_boundary(LONGEST_TAG)]
+            .strip_prefix('[')?
+            .split_once(']')?
+            .0;
         let (name, value) = inside.split_once('=').unwrap_or((inside, ""));
         let style = name.trim_start_matches('/');
-        let piece = if STYLES.contains(&style) && whole.contains(&format!("{open}/{style}{close}"))
-        {
-            match value
-                .trim_matches('"')
-                .replace(['"', '\\', '{', '}', '[', ']'], "")
-            {
-                value if value.is_empty() => format!("[{name}]"),
-                value if value.parse::<f32>().is_ok() => format!("[{name}={value}]"),
-                value => format!("[{name}=\"{value}\"]"),
-            }
-        } else if open == '[' {
-            self.token(inside, locale)?
+        let piece = if STYLES.contains(&style) && whole.contains(&format!("[/{style}]")) {
+            rich_text::opening(name, &value.replace(['{', '}'], "")) + "]"
         } else {
-            return None;
+            self.token(inside, locale)?
         };
         Some((piece, inside.len() + 2))
     }
@@ -132,5 +123,24 @@ impl<'a> Wording<'a> {
                 self.facts.len() - 1
             });
         format!("{{{index}}}")
+    }
+}
+
+/// articy writes these for the characters that rich text would take for its own.
+fn decode_entities(text: &str) -> String {
+    const ENTITIES: [(&str, &str); 7] = [
+        ("&lt;", "<"),
+        ("&gt;", ">"),
+        ("&quot;", "\""),
+        ("&apos;", "'"),
+        ("&#39;", "'"),
+        ("&nbsp;", "\u{A0}"),
+        // Last, so that `&amp;lt;` is decoded once.
+        ("&amp;", "&"),
+    ];
+    let decode = |text: String, (entity, character): &(&str, &str)| text.replace(entity, character);
+    match text.contains('&') {
+        true => ENTITIES.iter().fold(text.into(), decode),
+        false => text.into(),
     }
 }

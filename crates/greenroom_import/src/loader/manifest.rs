@@ -37,6 +37,8 @@ struct Manifest {
     sequences: Vec<String>,
     #[serde(default)]
     seed: Option<u64>,
+    #[serde(default)]
+    allow: Vec<String>,
 }
 
 pub(super) fn plan_manifest(planner: &mut Planner, file: &SourceFile) -> Result<(), Diagnostic> {
@@ -58,6 +60,7 @@ pub(super) fn plan_manifest(planner: &mut Planner, file: &SourceFile) -> Result<
     let path = |typed| paths::beside(&file.path, typed);
     planner.plan.origins.story_file = Some(file.clone());
     planner.plan.seed = manifest.seed;
+    planner.plan.allowed = manifest.allow;
     planner.plan.fallbacks.extend(manifest.fallbacks);
     if let Some(locale) = manifest.base_locale {
         planner.offer_base_locale(locale);

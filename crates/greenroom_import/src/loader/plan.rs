@@ -49,6 +49,7 @@ pub(super) struct Plan {
     locales: HashSet<Locale>,
     pub fallbacks: Vec<(Locale, Vec<Locale>)>,
     pub seed: Option<u64>,
+    pub allowed: Vec<String>,
     pub flows: Vec<SourceFile>,
     pub origins: Origins,
     pub schedules: Vec<SourceFile>,

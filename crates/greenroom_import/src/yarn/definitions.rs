@@ -1,9 +1,9 @@
-//! The game's functions as a `.ysls.json` file describes them, in its old schema or its new one.
+//! The game's commands and functions as a `.ysls.json` file describes them, in its old schema or its new one.
 
 use std::collections::BTreeMap;
 
 use greenroom_story::source::Span;
-use greenroom_story::{Diagnostic, StoryBuilder, Value, ValueType};
+use greenroom_story::{Diagnostic, OWN_COMMANDS, StoryBuilder, Value, ValueType};
 use serde_json::Value as Json;
 
 use super::json::{self, items, member};
@@ -44,6 +44,15 @@ impl Definitions {
                     continue;
                 }
             };
+            let commands = items(&root, "commands").iter();
+            // A file that lists only the commands of every story says nothing of the game's.
+            for name in commands.filter_map(|command| member(command, "yarnName")?.as_str()) {
+                if !OWN_COMMANDS.contains(&name)
+                    && !["wait", "stop", "set_saliency"].contains(&name)
+                {
+                    builder.declare_command(name);
+                }
+            }
             for (position, function) in items(&root, "functions").iter().enumerate() {
                 if let Some(name) = member(function, "yarnName").and_then(Json::as_str) {
                     functions.insert(name.to_owned(), Defined::read(function));

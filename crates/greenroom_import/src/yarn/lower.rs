@@ -10,6 +10,7 @@ use greenroom_story::{StoryBuilder, ValueType};
 
 use super::enums::Enums;
 use super::ids::Ids;
+use super::speaker::Cast;
 use super::syntax::{
     Expression, Guard, Item, LineIndex, Node, Script, Span, Statement, StatementKind, Target, Text,
 };
@@ -22,6 +23,7 @@ pub(super) struct Program<'a, 's> {
     pub enums: &'a Enums<'s>,
     pub types: &'a Types<'s>,
     pub ids: &'a Ids,
+    pub cast: &'a Cast,
     /// The scripts have errors, so the story will not load. Their expressions are left out, so
     /// that the builder reports the mistakes of the flow without repeating those of the types.
     pub flow_only: bool,

@@ -7,6 +7,7 @@ mod command;
 mod cursor;
 mod expression;
 mod line;
+mod slips;
 
 use greenroom_story::limits::NESTING;
 
@@ -14,7 +15,7 @@ use super::problem::{Code, Problem, Problems};
 use super::syntax::{Guard, Node, Script, Span, Word};
 use cursor::Cursor;
 pub(super) use cursor::is_name;
-pub(super) use line::yarn_1_link;
+pub(super) use slips::yarn_1_link;
 
 type Parsed<T> = Result<T, Problem>;
 

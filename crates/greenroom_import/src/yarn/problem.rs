@@ -13,6 +13,7 @@ pub(super) enum Code {
     AmbiguousCase,
     ArgumentCount,
     CommandAfterLine,
+    CutText,
     DuplicateCase,
     DuplicateEnum,
     DuplicateFact,
@@ -29,6 +30,7 @@ pub(super) enum Code {
     MisplacedKeyword,
     MissingBody,
     MissingExpression,
+    MissingNodeEnd,
     MissingRawValue,
     MissingTitle,
     MixedRawValues,
@@ -46,6 +48,7 @@ pub(super) enum Code {
     UndeterminedType,
     UnknownCase,
     UnknownType,
+    WideIndent,
     Yarn1Link,
 }
 
@@ -55,6 +58,7 @@ impl Code {
             Self::AmbiguousCase => "ambiguous-case",
             Self::ArgumentCount => "argument-count",
             Self::CommandAfterLine => "command-after-line",
+            Self::CutText => "cut-text",
             Self::DuplicateCase => "duplicate-case",
             Self::DuplicateEnum => "duplicate-enum",
             Self::DuplicateFact => "duplicate-fact",
@@ -71,6 +75,7 @@ impl Code {
             Self::MisplacedKeyword => "misplaced-keyword",
             Self::MissingBody => "missing-body",
             Self::MissingExpression => "missing-expression",
+            Self::MissingNodeEnd => "missing-node-end",
             Self::MissingRawValue => "missing-raw-value",
             Self::MissingTitle => "missing-title",
             Self::MixedRawValues => "mixed-raw-values",
@@ -88,6 +93,7 @@ impl Code {
             Self::UndeterminedType => "undetermined-type",
             Self::UnknownCase => "unknown-case",
             Self::UnknownType => "unknown-type",
+            Self::WideIndent => "wide-indent",
             Self::Yarn1Link => "yarn-1-link",
         }
     }

@@ -1,28 +1,23 @@
 //! `.yarnproject`: which scripts, definitions and translations make up a story.
 
-use glob::{MatchOptions, Pattern};
+mod engine;
+mod glob;
+mod legacy;
+
 use greenroom_story::{Diagnostic, Locale};
 use serde_json::Value as Json;
 
+use self::glob::Glob;
 use super::json::{self, member};
 use crate::SourceFile;
 use crate::loader::{Need, Planner, paths};
 
 const VERSIONS: std::ops::RangeInclusive<u64> = 2..=4;
 
-/// Matching recurses at each wildcard.
-const MOST_WILDCARDS: usize = 16;
-
 pub(crate) fn plan_project(planner: &mut Planner, file: &SourceFile) -> Result<(), Diagnostic> {
-    if file.text.trim_start().starts_with("title:") {
-        return Err(Diagnostic::error(
-            "project",
-            "this project is from before Yarn Spinner 2.3, when projects were not JSON",
-        )
-        .in_file(&file.path)
-        .with_remedy(
-            "upgrade it with Yarn Spinner's tools, or load the folder of `.yarn` files instead",
-        ));
+    if legacy::is_script(file) {
+        legacy::plan(planner, file);
+        return Ok(());
     }
     let project = Project {
         file,
@@ -34,7 +29,10 @@ pub(crate) fn plan_project(planner: &mut Planner, file: &SourceFile) -> Result<(
         planner.offer_base_locale(project.locale(tag)?);
     }
     project.plan_scripts(planner)?;
-    for pattern in project.patterns("definitions")?.unwrap_or_default() {
+    for pattern in project
+        .patterns(planner, "definitions")?
+        .unwrap_or_default()
+    {
         for path in pattern.expand(planner, file) {
             planner.definitions(&path, Need::wanted_by(file, &pattern.typed));
         }
@@ -78,7 +76,7 @@ impl Project<'_> {
     }
 
     /// One pattern, or a list of them.
-    fn patterns(&self, key: &str) -> Result<Option<Vec<Glob>>, Diagnostic> {
+    fn patterns(&self, planner: &mut Planner, key: &str) -> Result<Option<Vec<Glob>>, Diagnostic> {
         let Some(value) = member(&self.root, key) else {
             return Ok(None);
         };
@@ -89,7 +87,7 @@ impl Project<'_> {
             .iter()
             .filter(|each| each.as_str() != Some(""))
             .map(|each| match each.as_str() {
-                Some(typed) => self.glob(typed),
+                Some(typed) => self.glob(planner, typed),
                 None => Err(self.error(
                     key,
                     format!("`{key}` holds something that is no path"),
@@ -99,8 +97,8 @@ impl Project<'_> {
         globs.collect::<Result<_, _>>().map(Some)
     }
 
-    fn glob(&self, typed: &str) -> Result<Glob, Diagnostic> {
-        Glob::new(&self.file.path, typed).ok_or_else(|| {
+    fn glob(&self, planner: &mut Planner, typed: &str) -> Result<Glob, Diagnostic> {
+        Glob::new(planner, &self.file.path, typed).ok_or_else(|| {
             self.error(
                 typed,
                 format!("`{typed}` is no pattern that can be matched"),
@@ -110,10 +108,10 @@ impl Project<'_> {
     }
 
     fn plan_scripts(&self, planner: &mut Planner) -> Result<(), Diagnostic> {
-        let excluded = self.patterns("excludeFiles")?.unwrap_or_default();
-        let patterns = match self.patterns("sourceFiles")? {
+        let excluded = self.patterns(planner, "excludeFiles")?.unwrap_or_default();
+        let patterns = match self.patterns(planner, "sourceFiles")? {
             Some(patterns) => patterns,
-            None => vec![self.glob("**/*.yarn")?],
+            None => vec![self.glob(planner, "**/*.yarn")?],
         };
         for pattern in patterns {
             // `Dialogue/*` means the scripts there, and not their engine's `.meta` files.
@@ -135,84 +133,23 @@ impl Project<'_> {
                 .and_then(Json::as_str)
                 .filter(|typed| !typed.is_empty())
             {
-                let path = paths::beside(&self.file.path, typed);
-                planner.strings(self.locale(tag)?, &path, Need::wanted_by(self.file, typed));
+                let locale = self.locale(tag)?;
+                if planner.is_base_locale(&locale) {
+                    continue;
+                }
+                if engine::is_asset_id(typed) {
+                    let message = format!(
+                        "`{locale}` is kept in an asset that only its engine can find, so it is not loaded"
+                    );
+                    let remedy = "export it as a strings CSV, and give that file's path here";
+                    let warning = Diagnostic::warning("project", message).with_remedy(remedy);
+                    planner.report(self.file.place(warning, typed));
+                } else {
+                    let path = engine::locate(planner, &self.file.path, typed);
+                    planner.strings(locale, &path, Need::wanted_by(self.file, typed));
+                }
             }
         }
         Ok(())
-    }
-}
-
-/// A path with wildcards, as its fixed start and the rest.
-struct Glob {
-    typed: String,
-    /// A folder if there is a pattern, and else the whole path.
-    start: String,
-    pattern: Option<Pattern>,
-}
-
-impl Glob {
-    fn new(project: &str, typed: &str) -> Option<Self> {
-        let text = typed.replace('\\', "/");
-        let Some(wildcard) = text.find(['*', '?']) else {
-            return Some(Self {
-                typed: typed.to_owned(),
-                start: paths::beside(project, &text),
-                pattern: None,
-            });
-        };
-        let (fixed, rest) = text.split_at(text[..wildcard].rfind('/').map_or(0, |slash| slash + 1));
-        if rest.matches('*').count() > MOST_WILDCARDS {
-            return None;
-        }
-        let parts = rest.split('/').filter(|part| !part.is_empty()).map(|part| {
-            let part = part.replace('[', "[[]");
-            match part.strip_prefix("**") {
-                Some("") | None => part,
-                Some(ending) => format!("**/*{ending}"),
-            }
-        });
-        let pattern = Pattern::new(&parts.collect::<Vec<_>>().join("/")).ok()?;
-        Some(Self {
-            typed: typed.to_owned(),
-            start: paths::as_folder(&paths::beside(project, fixed)),
-            pattern: Some(pattern),
-        })
-    }
-
-    fn expand(&self, planner: &mut Planner, project: &SourceFile) -> Vec<String> {
-        let Some(pattern) = &self.pattern else {
-            return vec![self.start.clone()];
-        };
-        let depth = if pattern.as_str().contains("**") {
-            usize::MAX
-        } else {
-            pattern.as_str().matches('/').count()
-        };
-        let mut found = planner.walk(&self.start, depth, Need::wanted_by(project, &self.typed));
-        found.retain(|path| self.matches(path));
-        found
-    }
-
-    fn matches(&self, path: &str) -> bool {
-        let options = MatchOptions {
-            case_sensitive: false,
-            require_literal_separator: true,
-            require_literal_leading_dot: false,
-        };
-        match &self.pattern {
-            Some(pattern) => path
-                .strip_prefix(&self.start)
-                .is_some_and(|inside| pattern.matches_with(inside, options)),
-            None => path.eq_ignore_ascii_case(&self.start),
-        }
-    }
-
-    /// Whether it matches the path, or a folder that the path is in.
-    fn covers(&self, path: &str) -> bool {
-        self.matches(path)
-            || path
-                .match_indices('/')
-                .any(|(slash, _)| self.matches(&path[..slash]))
     }
 }

@@ -3,12 +3,52 @@
 //! The text is in the story's form: markup, with `{0}` for a value and backslash escapes.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::lower::template;
+use super::syntax::{Line, Script};
 
 /// Markers that stand for text, or hide it, so that no name can be read around them.
 const OPAQUE_MARKERS: [&str; 4] = ["select", "plural", "ordinal", "nomarkup"];
 
-/// The speaker's name, still escaped, and the text without it.
-pub(super) fn split(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
+/// A speaker's name, still escaped, and the text without it.
+pub(super) type Split<'l> = Option<(Cow<'l, str>, Cow<'l, str>)>;
+
+/// Those who plainly speak somewhere, so that their name and a colon is theirs whatever follows.
+#[derive(Default)]
+pub(super) struct Cast(HashSet<String>);
+
+impl Cast {
+    pub fn of(scripts: &[Script]) -> Self {
+        let lines = || {
+            scripts
+                .iter()
+                .flat_map(|it| it.lines.iter().map(move |line| (it, line)))
+        };
+        let is_doubtful = |(script, line): (&Script, &Line)| {
+            let after = script.slice(line.text.span).split_once(':');
+            after.is_some_and(|(_, after)| !after.starts_with(' '))
+        };
+        // Most stories have no line that needs it.
+        if !lines().any(is_doubtful) {
+            return Self::default();
+        }
+        let names = lines().filter_map(|(script, line)| {
+            Some(
+                split(&template(script, line.text), |_| false)?
+                    .0
+                    .into_owned(),
+            )
+        });
+        Self(names.filter(|name| is_plain(name)).collect())
+    }
+
+    pub fn split<'l>(&self, line: &'l str) -> Split<'l> {
+        split(line, |name| self.0.contains(name))
+    }
+}
+
+fn split(line: &str, is_known: impl Fn(&str) -> bool) -> Split<'_> {
     if let Some((name, text)) = marked_character(line) {
         return Some((name.into(), text.trim_start().into()));
     }
@@ -36,19 +76,30 @@ pub(super) fn split(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
             _ => at += 1,
         }
     }
-    let after = &line[at + 1..];
+    let mut after = &line[at + 1..];
+    let speaks = |name: &str, after| {
+        names_a_speaker(name, after) || (is_known(name) && !is_a_time(name, after))
+    };
     if markup.is_empty() {
         let name = line[..at].trim();
-        return names_a_speaker(name, after).then(|| (name.into(), after.trim_start().into()));
+        return speaks(name, after).then(|| (name.into(), after.trim_start().into()));
+    }
+    // As in `[b]Mae:[/b] Hi`.
+    while let Some(length) = after
+        .starts_with("[/")
+        .then(|| marker_length(after))
+        .flatten()
+    {
+        markup.push_str(&after[..length]);
+        after = &after[length..];
     }
     name.push_str(&line[copied..at]);
     let name = name.trim();
-    names_a_speaker(name, after)
-        .then(|| (name.to_owned().into(), (markup + after.trim_start()).into()))
+    speaks(name, after).then(|| (name.to_owned().into(), (markup + after.trim_start()).into()))
 }
 
-/// As [`split`], but the name may also end at the wide colon of Chinese and Japanese.
-pub(super) fn split_translation(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str>)> {
+/// The name may be any of `known`, and may also end at the wide colon of Chinese and Japanese.
+pub(super) fn split_translation<'l>(line: &'l str, known: &[Option<&str>]) -> Split<'l> {
     match line
         .split_once('：')
         .filter(|(name, _)| !name.contains([':', '[']))
@@ -56,11 +107,11 @@ pub(super) fn split_translation(line: &str) -> Option<(Cow<'_, str>, Cow<'_, str
         Some((name, text)) if !name.is_empty() && !text.is_empty() => {
             Some((name.trim().into(), text.trim_start().into()))
         }
-        _ => split(line),
+        _ => split(line, |name| known.contains(&Some(name))),
     }
 }
 
-/// Tells `Mae: Hi` and `Mae:Hi` from `at 10:30`, `http://`, `>:(` and `Choose one:`.
+/// Tells `Mae: Hi`, `Mae:Hi` and `Mae:*sighs*` from `at 10:30`, `http://`, `>:(` and `Choose one:`.
 fn names_a_speaker(name: &str, after: &str) -> bool {
     let Some(next) = after
         .chars()
@@ -69,12 +120,23 @@ fn names_a_speaker(name: &str, after: &str) -> bool {
     else {
         return false;
     };
-    let starts_speech = next.is_alphanumeric() || !next.is_ascii() || "\"'[{<(.".contains(next);
-    let is_a_time =
-        next.is_ascii_digit() && name.ends_with(|c: char| c.is_ascii_digit() || c == '}');
+    let starts_speech = next.is_alphanumeric()
+        || !next.is_ascii()
+        || "\"'[{<(.".contains(next)
+        || after
+            .trim_start_matches(['*', '~', '_'])
+            .starts_with(char::is_alphabetic);
     let between_values = next == '{' && name.ends_with('}') && !name.starts_with('{');
     next.is_whitespace()
-        || (starts_speech && !is_a_time && !between_values && name.contains(char::is_alphanumeric))
+        || (starts_speech
+            && !is_a_time(name, after)
+            && !between_values
+            && name.contains(char::is_alphanumeric))
+}
+
+fn is_a_time(name: &str, after: &str) -> bool {
+    after.starts_with(|c: char| c.is_ascii_digit())
+        && name.ends_with(|c: char| c.is_ascii_digit() || c == '}')
 }
 
 /// The length of the `[marker]` that `text` starts with.

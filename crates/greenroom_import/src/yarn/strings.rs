@@ -13,9 +13,9 @@ use greenroom_story::{Diagnostic, Locale, StoryBuilder};
 
 use super::ids::{Ids, SHADOW_TAG};
 use super::lower::template;
-use super::speaker::{self, Piece};
+use super::speaker::{self, Cast, Piece};
 use super::syntax::Script;
-use crate::SourceFile;
+use crate::{SourceFile, rich_text};
 use table::Row;
 
 /// What a translation must know of each line that it may translate, by id.
@@ -23,11 +23,13 @@ pub(super) struct Originals<'s>(HashMap<Cow<'s, str>, Original>);
 
 struct Original {
     speaker: Option<String>,
+    /// With the speaker's name.
+    text: String,
     values: usize,
 }
 
 impl<'s> Originals<'s> {
-    pub fn collect(scripts: &[Script<'s>], ids: &Ids) -> Self {
+    pub fn collect(scripts: &[Script<'s>], ids: &Ids, cast: &Cast) -> Self {
         let mut originals = HashMap::new();
         for (file, script) in scripts.iter().enumerate() {
             let own_lines = script
@@ -36,16 +38,28 @@ impl<'s> Originals<'s> {
                 .enumerate()
                 .filter(|(_, line)| script.tag(line, SHADOW_TAG).is_none());
             for (index, line) in own_lines {
-                let speaker =
-                    speaker::split(&template(script, line.text)).map(|(name, _)| name.into_owned());
+                let text = template(script, line.text).into_owned();
+                let speaker = cast.split(&text).map(|(name, _)| name.into_owned());
                 let values = script.inserts_of(line.text).len();
-                originals.insert(ids.of(file, script, index), Original { speaker, values });
+                originals.insert(
+                    ids.of(file, script, index),
+                    Original {
+                        speaker,
+                        text,
+                        values,
+                    },
+                );
             }
         }
         Self(originals)
     }
 
-    pub fn translate(&self, tables: &[(Locale, SourceFile)], builder: &mut StoryBuilder) {
+    /// Gives the ids of the rows that are marked as out of date.
+    pub fn translate(
+        &self,
+        tables: &[(Locale, SourceFile)],
+        builder: &mut StoryBuilder,
+    ) -> Vec<(Locale, String)> {
         let mut locales: BTreeMap<&Locale, Vec<Row>> = BTreeMap::new();
         for (locale, source) in tables {
             locales
@@ -53,11 +67,15 @@ impl<'s> Originals<'s> {
                 .or_default()
                 .extend(table::rows(source, builder));
         }
+        let mut outdated = Vec::new();
         for (locale, rows) in locales {
             for (speaker, lines) in self.by_speaker(&rows, builder) {
                 add_lines(locale, speaker, &lines, builder);
             }
+            let marked = rows.into_iter().filter(|row| row.is_outdated);
+            outdated.extend(marked.map(|row| (locale.clone(), row.id)));
         }
+        outdated
     }
 
     fn by_speaker<'a>(
@@ -67,7 +85,7 @@ impl<'s> Originals<'s> {
     ) -> BTreeMap<Option<&'a str>, Vec<Translation<'a>>> {
         let mut speakers: BTreeMap<_, Vec<_>> = BTreeMap::new();
         let mut seen = HashMap::new();
-        for Row { id, text, span } in rows {
+        for Row { id, text, span, .. } in rows {
             let mut warn = |message: String, remedy: &str| {
                 builder.report(
                     *span,
@@ -98,9 +116,14 @@ impl<'s> Originals<'s> {
                     format!("the original line has no `{{{position}}}`, so this is shown as typed");
                 warn(message, "use the numbers that the original has");
             }
+            let text = rich_text::to_markup(text.into()).into_owned();
             let lines = speakers.entry(original.speaker.as_deref()).or_default();
             lines.push(Translation {
                 id,
+                is_copy: text
+                    .chars()
+                    .filter(|c| *c != '\\')
+                    .eq(original.text.chars().filter(|c| *c != '\\')),
                 text,
                 span: *span,
             });
@@ -113,6 +136,8 @@ struct Translation<'a> {
     id: &'a str,
     /// In the story's form, with any name still in it.
     text: String,
+    /// Yarn Spinner fills a new row with the original, for the translator to write over.
+    is_copy: bool,
     span: Span,
 }
 
@@ -122,22 +147,25 @@ fn add_lines(
     lines: &[Translation],
     builder: &mut StoryBuilder,
 ) {
-    let split: Vec<_> = lines
-        .iter()
-        .map(|line| speaker.and_then(|_| speaker::split_translation(&line.text)))
-        .collect();
-    let usual = usual_name(
-        split
-            .iter()
-            .map(|parts| parts.as_ref().map(|(name, _)| &**name)),
-    );
+    let split =
+        |text, usual| speaker.and_then(|_| speaker::split_translation(text, &[speaker, usual]));
+    let translated = lines.iter().filter(|line| !line.is_copy);
+    let names = Vec::from_iter(translated.map(|line| Some(split(&line.text, None)?.0)));
+    let usual = usual_name(names.iter().map(Option::as_deref));
+    // British English may well say the same as the American original.
+    let is_dialect = locale.language() == builder.base_locale().language();
     if let Some((speaker, shown)) = speaker.and_then(fixed).zip(usual.and_then(fixed))
         && speaker != shown
     {
         builder.add_speaker_name(locale, &speaker, &shown);
     }
-    for (line, parts) in lines.iter().zip(&split) {
-        let text = match (parts, usual) {
+    for line in lines {
+        let parts = split(&line.text, usual);
+        let words = parts.as_ref().map_or(&*line.text, |(_, text)| text);
+        if line.is_copy && !is_dialect && has_words(words) {
+            continue;
+        }
+        let text = match (&parts, usual) {
             (Some((name, text)), _) if [speaker, usual].contains(&Some(name)) => text,
             (Some((name, _)), Some(usual)) => {
                 let message = format!(
@@ -154,6 +182,14 @@ fn add_lines(
         };
         builder.add_text(locale, line.id, text, line.span);
     }
+}
+
+/// Outside its markup. Plural forms alone may be the same in two languages, and be chosen otherwise.
+fn has_words(text: &str) -> bool {
+    let mut outside = text
+        .split('[')
+        .map(|part| part.split_once(']').map_or(part, |(_, after)| after));
+    outside.any(|part| part.contains(char::is_alphabetic))
 }
 
 /// The name that most rows start with, unless more start with none. The earlier wins a tie.

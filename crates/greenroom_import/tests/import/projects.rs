@@ -88,11 +88,7 @@ fn a_broken_project_is_refused_at_its_line() {
             "{error}"
         );
     }
-    for text in [
-        "{\"projectFileVersion\": 9}",
-        "[]",
-        "title: Program\n---\n===",
-    ] {
+    for text in ["{\"projectFileVersion\": 9}", "[]"] {
         assert_eq!(
             only_error(load_files("a.yarnproject", &[("a.yarnproject", text)])).code(),
             "project"

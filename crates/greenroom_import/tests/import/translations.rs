@@ -169,3 +169,55 @@ fn what_is_a_name_is_decided_over_all_of_a_speakers_rows_and_no_text_is_lost() {
         assert_eq!(in_german(loaded), shown);
     }
 }
+
+fn german(body: &str, rows: &str) -> Vec<String> {
+    let loaded = loaded(with_table(body, format!("id,text\n{rows}")));
+    assert!(loaded.warnings.is_empty(), "{}", loaded.warnings);
+    in_german(loaded)
+}
+
+#[test]
+fn the_mark_of_an_outdated_row_is_no_part_of_its_text_or_name() {
+    let rows = "a,(NEEDS UPDATE) Katze: Schnurr.\nb,(NEEDS UPDATE) (NEEDS UPDATE) Es knarrt.\nc,(NEEDS UPDATE)";
+    let body = "Cat: Purr. #line:a\nIt creaks. #line:b\nNew. #line:c";
+    assert_eq!(
+        german(body, rows),
+        ["Katze| Schnurr.", "Es knarrt.", "New."]
+    );
+}
+
+#[test]
+fn rows_that_were_copied_from_the_original_name_no_speaker() {
+    let body = "Baker: One. #line:a\nBaker: <i>Two</i> {2}. #line:b\nBaker: Three. #line:c\nBaker: ... #line:d";
+    let rows = "a,Bäcker: Eins.\nb,Baker: <i>Two</i> {0}.\nc,Baker: Three.\nd,Baker: ...";
+    assert_eq!(
+        german(body, rows),
+        [
+            "Bäcker| Eins.",
+            "Bäcker| Two 2.",
+            "Bäcker| Three.",
+            "Bäcker| ..."
+        ]
+    );
+}
+
+#[test]
+fn a_row_may_have_rich_text_and_a_name_that_touches_its_text() {
+    let rows = "a,<b>Bäcker:</b> <i>Eins</i>.\nb,Bäcker:?";
+    assert_eq!(
+        german("Baker: One. #line:a\nBaker:? #line:b", rows),
+        ["Bäcker| Eins.", "Bäcker| ?"]
+    );
+}
+
+#[test]
+fn a_row_of_plural_forms_alone_is_no_copy() {
+    let forms = "[ordinal value={0} two=nd other=e/]";
+    assert_eq!(
+        german(
+            &(forms.replace("{0}", "{2}") + " #line:a"),
+            &format!("a,{forms}")
+        ),
+        ["e"]
+    );
+}

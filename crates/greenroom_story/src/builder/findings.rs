@@ -70,6 +70,9 @@ impl Findings {
 
     pub fn report(&mut self, span: Span, diagnostic: Diagnostic) {
         let severity = diagnostic.severity();
+        if severity == Severity::Warning && self.is_allowed_at(span, diagnostic.code()) {
+            return;
+        }
         let count = self.counts.entry((span.file(), severity)).or_default();
         *count += 1;
         if *count <= MOST_A_FILE || span == Span::default() {
@@ -80,6 +83,20 @@ impl Findings {
                 .with_remedy("mend some to see the rest");
             self.list.push(self.place(span, rest));
         }
+    }
+
+    /// Whether the rest of the line has `#allow:CODE`, as a tag or in a comment.
+    fn is_allowed_at(&self, span: Span, code: &str) -> bool {
+        const LONGEST_LINE: usize = 2_000;
+        let text = index(span.file()).and_then(|file| self.texts.get(file));
+        let rest = text
+            .and_then(|(text, _)| text.get(span.range().start..))
+            .unwrap_or_default();
+        let line = rest[..rest.floor_char_boundary(LONGEST_LINE)]
+            .split(['\r', '\n'])
+            .next();
+        let mut allowed = line.unwrap_or_default().split("#allow:").skip(1);
+        allowed.any(|rest| rest.split([' ', '\t', '#']).next() == Some(code))
     }
 
     /// An error, or a warning if the file is judged leniently.

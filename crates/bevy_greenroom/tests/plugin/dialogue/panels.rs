@@ -107,7 +107,8 @@ fn a_story_can_replace_the_words_of_the_interface() {
 #[test]
 fn every_built_in_language_has_every_word() {
     let keys = |locale: &str| {
-        let path = format!("{}/words/{locale}.ftl", env!("CARGO_MANIFEST_DIR"));
+        let crates = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
+        let path = format!("{crates}/greenroom_story/words/{locale}.ftl");
         let text = std::fs::read_to_string(path).unwrap();
         let keys = text
             .lines()

@@ -4,7 +4,7 @@ use greenroom_story::source::{BinaryOp, Expr, ExprKind};
 use greenroom_story::{Value, ValueType};
 
 use super::{FALLBACK, Fault, Reader, Statement, Type, Typed};
-use crate::articy::terms::is_steady;
+use crate::articy::{project::Method, terms::is_steady};
 
 fn exactly<const COUNT: usize>(name: &str, arguments: Vec<Typed>) -> Result<[Typed; COUNT], Fault> {
     let given = arguments.len();
@@ -17,6 +17,20 @@ fn constant(value: &Typed) -> Option<&Value> {
         ExprKind::Literal(value) => Some(value),
         _ => None,
     }
+}
+
+/// How badly an overload suits these arguments: in their count, their kinds, and their exact types.
+fn misfit(method: &Method, arguments: &[Typed]) -> (bool, usize, usize) {
+    let pairs = || method.parameters.iter().zip(arguments);
+    (
+        method.parameters.len() != arguments.len(),
+        pairs()
+            .filter(|(takes, given)| takes.value_type() != given.kind.value_type())
+            .count(),
+        pairs()
+            .filter(|(takes, given)| **takes != given.kind)
+            .count(),
+    )
 }
 
 impl Reader<'_, '_> {
@@ -143,7 +157,14 @@ impl Reader<'_, '_> {
     /// A custom method is a function of the game's. One that the export does not list takes what
     /// it is given, and gives true or false unless the game has declared it.
     fn method(&mut self, name: &str, arguments: Vec<Typed>) -> Result<Typed, Fault> {
-        let listed = self.project.methods.get(name);
+        let overloads = self
+            .project
+            .methods
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        let listed = overloads
+            .iter()
+            .min_by_key(|method| misfit(method, &arguments));
         let takes = match listed {
             Some(method) => method.parameters.clone(),
             None => arguments.iter().map(|one| one.kind).collect(),
@@ -157,10 +178,10 @@ impl Reader<'_, '_> {
             (None, _) => Type::Bool,
         };
         if takes.len() != arguments.len()
-            || declared.is_some_and(|known| known.params() != parameters)
+            || declared.is_some_and(|known| !known.takes_any() && known.params() != parameters)
         {
             return Err(Fault::mistake(format!(
-                "`{name}` is declared with other parameters, and a function has only one form"
+                "`{name}` is declared with other parameters, by the export or by the game"
             )));
         }
         if [
@@ -176,7 +197,20 @@ impl Reader<'_, '_> {
                 "`{name}` is the name of one of Greenroom's functions"
             )));
         }
-        if declared.is_none() || gives != Type::Nothing {
+        if declared.map_or(overloads.len() > 1, |known| known.takes_any()) {
+            // All of its forms are one function of the game's, so they share a result.
+            let mut results = overloads.iter().map(|method| method.returns).chain([gives]);
+            let result = results
+                .find(|result| *result != Type::Nothing)
+                .unwrap_or(gives);
+            let result = if gives == Type::Nothing {
+                result
+            } else {
+                gives
+            };
+            self.builder
+                .declare_function_of_any(name, result.value_type(), self.span);
+        } else if declared.is_none() || gives != Type::Nothing {
             self.builder
                 .declare_function(name, &parameters, gives.value_type(), self.span);
         }

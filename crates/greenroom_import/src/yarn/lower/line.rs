@@ -7,6 +7,7 @@ use greenroom_story::ValueType;
 use greenroom_story::source::{self, BinaryOp, Expr, Speaker};
 
 use super::Lowering;
+use crate::rich_text;
 use crate::yarn::ids::{LINE_TAG, SHADOW_TAG};
 use crate::yarn::parse::yarn_1_link;
 use crate::yarn::speaker::{self, Piece};
@@ -34,8 +35,11 @@ impl<'s> Lowering<'_, 's> {
             .collect();
         let whole = template(self.script, typed.text);
         let split = match &whole {
-            Cow::Borrowed(whole) => speaker::split(whole),
-            Cow::Owned(whole) => speaker::split(whole)
+            Cow::Borrowed(whole) => self.program.cast.split(whole),
+            Cow::Owned(whole) => self
+                .program
+                .cast
+                .split(whole)
                 .map(|(name, text)| (name.into_owned().into(), text.into_owned().into())),
         };
         let text = split.and_then(|(name, text)| {
@@ -102,7 +106,7 @@ fn link_as_text(text: Cow<'_, str>) -> Cow<'_, str> {
 pub fn template<'s>(script: &Script<'s>, text: Text) -> Cow<'s, str> {
     let typed = script.slice(text.span).trim_start();
     if text.inserts.is_empty() && !typed.contains('\\') {
-        return typed.into();
+        return rich_text::to_markup(typed.into());
     }
     let mut template = String::with_capacity(typed.len());
     let mut at = text.span.end() - typed.len();
@@ -112,7 +116,7 @@ pub fn template<'s>(script: &Script<'s>, text: Text) -> Cow<'s, str> {
         at = insert.span.end();
     }
     unescape(&script.source[at..text.span.end()], &mut template);
-    template.into()
+    rich_text::to_markup(template.into())
 }
 
 fn unescape(typed: &str, template: &mut String) {
@@ -123,7 +127,7 @@ fn unescape(typed: &str, template: &mut String) {
         } else {
             None
         };
-        if !matches!(escaped, Some('<' | '>' | '#' | '/')) {
+        if !matches!(escaped, Some('>' | '#' | '/')) {
             template.push(character);
         }
         template.extend(escaped);

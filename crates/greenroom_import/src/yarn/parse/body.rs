@@ -222,6 +222,7 @@ impl<'s> Parser<'s> {
                 Block::default()
             };
             items.extend(line.map(|line| Item { line, body }));
+            self.warn_of_wide_indent();
             if has_body || self.cursor.at_line_end() {
                 self.warn_of_orphans(indent);
             }

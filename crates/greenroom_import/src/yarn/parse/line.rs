@@ -2,7 +2,7 @@
 
 use super::{Parsed, Parser};
 use crate::yarn::problem::{Code, Problem};
-use crate::yarn::syntax::{Guard, Insert, Line, LineIndex, Span, Text, Word};
+use crate::yarn::syntax::{Guard, Insert, Line, LineIndex, Span, Text};
 
 const ESCAPABLE: &[u8] = b"\\<>{}#/[]:";
 
@@ -41,8 +41,7 @@ impl Parser<'_> {
         if !self.cursor.at_line_end() {
             return Err(self.text_after_line(!tags.is_empty()));
         }
-        self.problems
-            .extend(likely_mistake(self.script.word(text.span)));
+        self.warn_of_slips(self.script.word(text.span), tags);
         self.script.lines.push(Line {
             text,
             guard,
@@ -161,36 +160,4 @@ impl Parser<'_> {
         };
         Problem::error(Code::Syntax, self.cursor.rest_of_line(), message).remedy(remedy)
     }
-}
-
-/// Text that is valid, but that the writer hardly meant the player to read.
-fn likely_mistake(line: Word) -> Option<Problem> {
-    if let Some(link) = yarn_1_link(line.text) {
-        let remedy = match link.rsplit_once('|') {
-            Some((label, node)) => format!(
-                "write `-> {}`, with `<<jump {}>>` indented below it",
-                label.trim(),
-                node.trim()
-            ),
-            None => format!("write `<<jump {}>>`", link.trim()),
-        };
-        let message = "this is a Yarn 1 link; since Yarn 2 it leads nowhere and is shown as typed";
-        return Some(Problem::warning(Code::Yarn1Link, line.span, message).remedy(remedy));
-    }
-    let ends_like_command = line.text.ends_with(">>") && !line.text.ends_with("\\>>");
-    let starts_like_command = line.text.starts_with("set $") || line.text.starts_with("declare $");
-    (ends_like_command || starts_like_command).then(|| {
-        Problem::warning(
-            Code::LooksLikeCommand,
-            line.span,
-            "this looks like a command, but is shown to the player",
-        )
-        .remedy("a command stands between `<<` and `>>`")
-    })
-}
-
-/// What stands between the brackets of `[[Node]]` or `[[Label|Node]]` at the end of a line.
-pub fn yarn_1_link(text: &str) -> Option<&str> {
-    let (before, link) = text.strip_suffix("]]")?.rsplit_once("[[")?;
-    (!before.ends_with('\\') && !link.is_empty()).then_some(link)
 }

@@ -9,10 +9,14 @@ use crate::{CsvRow, SourceFile, csv_readings};
 /// How many rows, such as a title or Excel's `sep=;`, may stand above the header.
 const MOST_ROWS_ABOVE_HEADER: usize = 20;
 
+/// What Yarn Spinner puts before a translation whose original has changed.
+const OUTDATED: &str = "(NEEDS UPDATE)";
+
 pub(super) struct Row {
     /// Without `line:`.
     pub id: String,
     pub text: String,
+    pub is_outdated: bool,
     pub span: Span,
 }
 
@@ -41,7 +45,11 @@ pub(super) fn rows(source: &SourceFile, builder: &mut StoryBuilder) -> Vec<Row> 
         let typed = source.text[record.bytes.clone()].trim_start();
         let span = file.span(record.bytes.end - typed.len()..record.bytes.end);
         let cell = |column| record.cells.get(column).unwrap_or_default().trim();
-        let (id, text) = (cell(columns.id).trim_start_matches('#'), cell(columns.text));
+        let (id, mut text) = (cell(columns.id).trim_start_matches('#'), cell(columns.text));
+        let is_outdated = text.starts_with(OUTDATED);
+        while let Some(unmarked) = text.strip_prefix(OUTDATED) {
+            text = unmarked.trim_start();
+        }
         if let Some(warning) = slipped_cells(&record, typed, columns) {
             builder.report(span, warning);
         } else if !text.is_empty() {
@@ -49,6 +57,7 @@ pub(super) fn rows(source: &SourceFile, builder: &mut StoryBuilder) -> Vec<Row> 
             rows.push(Row {
                 id,
                 text: text.to_owned(),
+                is_outdated,
                 span,
             });
         }

@@ -171,3 +171,46 @@ fn a_way_to_an_object_that_was_not_exported_is_reported_and_ends_the_talk() {
     );
     assert_eq!(draft.play("A", &[]), "A");
 }
+
+/// Rooms that note where the player is, each with a fragment and a door to each of `neighbours`.
+fn rooms(count: usize, neighbours: impl Fn(usize, usize) -> bool) -> Draft {
+    let mut draft = Draft::with(&["A > Ins0"]);
+    for from in 0..count {
+        let (room, look) = (format!("Ins{from}"), format!("Look{from}"));
+        draft.connect(&room, &look);
+        draft.connect(&look, &room);
+        draft = draft.script(&room, &format!("G.n = {from}; G.m++"));
+        for to in (0..count).filter(|to| *to != from && neighbours(from, *to)) {
+            let door = format!("Flow{from}to{to}");
+            draft.connect(&room, &door);
+            draft.connect(&door, &format!("Ins{to}"));
+        }
+    }
+    draft
+}
+
+#[test]
+fn a_map_of_rooms_is_crossed_by_the_shortest_way() {
+    let is_beside = |a: usize, b: usize| (a % 6).abs_diff(b % 6) + (a / 6).abs_diff(b / 6) == 1;
+    for (draft, count, rooms_passed) in [
+        (rooms(8, |_, _| true), 8, 2),
+        (rooms(36, is_beside), 36, 11),
+    ] {
+        let mut state = draft.state();
+        let shown = play(&mut state, "A", &[&format!("Look{}", count - 1)]);
+        assert_eq!(shown.matches("Look").count(), 2 * count + 1, "{shown}");
+        assert_eq!(state.get("G.n"), Some((count as i32 - 1).into()));
+        assert_eq!(state.get("G.m"), Some((7 + rooms_passed).into()));
+    }
+}
+
+#[test]
+fn a_locked_door_on_a_map_still_closes_the_ways_through_it() {
+    let mut draft = rooms(7, |_, _| true);
+    draft.connect("Ins6", "FlowCellar");
+    draft.connect("FlowCellar", "Cellar");
+    let mut state = draft.script("FlowCellar.in", "G.a").state();
+    assert!(!play(&mut state, "A", &[]).contains("Cellar"));
+    state.set("G.a", true).unwrap();
+    assert!(play(&mut state, "A", &[]).contains("Cellar"));
+}

@@ -230,3 +230,27 @@ fn without_script_support_pins_hold_remarks() {
             .contains("only remarks: `B`")
     );
 }
+
+#[test]
+fn a_method_may_be_overloaded() {
+    let form = |kinds: &[&str]| {
+        let parameters = Vec::from_iter(kinds.iter().map(|kind| serde_json::json!({"Type": kind})));
+        serde_json::json!({"Name": "give", "ReturnType": "void", "Parameters": parameters})
+    };
+    let mut draft =
+        Draft::with(&["A > Ins > B"]).script("Ins", r#"give("key"); give("coin", 5.5); give(2)"#);
+    draft.json["ScriptMethods"] =
+        vec![form(&["string"]), form(&["string", "int"]), form(&["int"])].into();
+    let mut game = crate::reading::Game::default();
+    super::draft::play_with(&mut draft.state(), "A", &[], &Default::default(), &mut game);
+    let given = Vec::from_iter(game.calls.into_iter().map(|(_, arguments)| arguments));
+    assert_eq!(
+        given,
+        [
+            vec!["key".into()],
+            vec!["coin".into(), 5.into()],
+            vec![2.into()]
+        ]
+    );
+    assert!(draft.script("Ins", "give(1, 2, 3)").try_load().is_err());
+}

@@ -87,3 +87,11 @@ fn a_templated_fragment_has_its_id_speaker_direction_and_properties() {
         ["direction:out of breath", "novoice", "shot:close"]
     );
 }
+
+#[test]
+fn layout_tags_are_dropped_and_entities_are_decoded_once() {
+    let typed =
+        r#"<align="center">Tom &amp; Jo say <b>1 &lt; 2</b> &lt;i&gt; &amp;lt; R&D</align>"#;
+    let draft = Draft::with(&["A"]).set("A", "Text", typed);
+    assert_eq!(draft.play("A", &[]), "Tom & Jo say 1 < 2 <i> &lt; R&D");
+}
