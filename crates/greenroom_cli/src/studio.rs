@@ -1,6 +1,7 @@
 //! What `loc` and `vo` share: a story's text as people outside the team see it, and the files that
 //! go to them.
 
+mod aliases;
 pub mod catalog;
 pub mod ledger;
 mod notes;

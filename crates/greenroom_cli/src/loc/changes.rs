@@ -28,7 +28,7 @@ impl Changes {
         loaded: &Loaded,
         home: &Path,
         locale: &Locale,
-        edits: &[(&str, &str)],
+        edits: &[(&str, String)],
     ) -> Outcome<Self> {
         let mut changes = Self::default();
         if edits.is_empty() {

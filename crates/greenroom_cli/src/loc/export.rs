@@ -11,7 +11,7 @@ use super::xliff;
 use crate::failure::{Failure, Outcome};
 use crate::output::{counted, spare_the_story, write_files};
 use crate::story_path::StoryPath;
-use crate::studio::catalog::{Catalog, Kind, SPOKEN, Unit};
+use crate::studio::catalog::{Catalog, Kind, LANGUAGE_NAME, SPOKEN, Unit};
 use crate::studio::sheet::{Column, Table, csv, xlsx};
 use crate::studio::{home, warn_of_untagged};
 
@@ -28,6 +28,9 @@ pub struct Args {
     /// Only what is missing or stale.
     #[arg(long)]
     todo: bool,
+    /// Leave out the words of Greenroom's dialogue box, for a game that has its own.
+    #[arg(long)]
+    no_interface: bool,
 }
 
 /// One text, with all that its translator is told.
@@ -46,11 +49,13 @@ pub struct Entry<'a> {
 pub fn run(args: &Args) -> Outcome {
     let loaded = args.story.load()?;
     spare_the_story(&loaded, &args.out)?;
-    let catalog = Catalog::new(&loaded);
-    let language = Language::open(&catalog, &home(&args.story, &loaded), &args.locale)?;
-    let mut entries: Vec<_> = catalog
-        .units
-        .iter()
+    let mut catalog = Catalog::new(&loaded);
+    if !args.no_interface {
+        catalog.add_interface([&args.locale].into_iter());
+    }
+    let language = Language::open(&loaded, &catalog, &home(&args.story, &loaded), &args.locale)?;
+    let mut entries: Vec<_> = language
+        .units(&catalog)
         .map(|unit| entry(&catalog, &language, unit))
         .collect();
     entries.retain(|entry| !args.todo || entry.state != State::Translated);
@@ -95,7 +100,7 @@ pub fn run(args: &Args) -> Outcome {
 
 fn entry<'a>(catalog: &Catalog, language: &'a Language, unit: &'a Unit) -> Entry<'a> {
     let (story, length) = (catalog.story, unit.source.length());
-    let speaker = catalog.line_of(unit).and_then(|line| line.speaker);
+    let speaker = catalog.line_of(unit).and_then(|line| line.speaker_label());
     let translation = language
         .translation(unit)
         .map_or("", |wording| &wording.cell);
@@ -118,6 +123,10 @@ fn context(catalog: &Catalog, unit: &Unit) -> String {
     let line = match unit.kind {
         Kind::Line(index) => &catalog.script[index],
         Kind::Message => return "Interface text.".into(),
+        Kind::Interface if unit.key.starts_with(LANGUAGE_NAME) => {
+            return "What the language with this tag calls itself, such as Deutsch for de.".into();
+        }
+        Kind::Interface => return "Interface text of the dialogue box.".into(),
         Kind::Speaker => return "A speaker's name. Leave it empty to keep the original.".into(),
         Kind::Part if unit.key.ends_with(&format!(".{SPOKEN}")) => {
             return "What the actor says for the line above. Leave it empty if that is the subtitle.".into();
@@ -131,6 +140,11 @@ fn context(catalog: &Catalog, unit: &Unit) -> String {
     };
     let mut parts = vec![format!("{kind} in {}.", catalog.scene(line))];
     parts.extend(catalog.cue(line, None).map(|cue| format!("After: {cue}")));
+    parts.extend(
+        line.computed_speaker
+            .iter()
+            .map(|it| format!("The speaker is {it}, so their name can change.")),
+    );
     let computed = line.values.iter().filter(|value| value.fact.is_none());
     parts.extend(computed.map(|value| format!("${} is {}", value.variable, value.expression)));
     parts.join("\n")

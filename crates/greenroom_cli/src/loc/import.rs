@@ -51,16 +51,29 @@ enum Side {
 
 pub fn run(args: &Args) -> Outcome {
     let loaded = args.story.load()?;
-    let catalog = Catalog::new(&loaded);
+    let mut catalog = Catalog::new(&loaded);
     let returned = returned::read(&args.file, args.locale.as_ref())?;
     let home = home(&args.story, &loaded);
-    let mut language = Language::open(&catalog, &home, &locale(args, &returned, &loaded.story)?)?;
+    let locale = locale(args, &returned, &loaded.story)?;
+    catalog.add_interface([&locale].into_iter());
+    let mut language = Language::open(&loaded, &catalog, &home, &locale)?;
     let mut judge = Judge::new(
         &catalog,
         args.file.display().to_string(),
         returned.is_untyped,
     );
     let mut accepted = judge.all(&returned.answers);
+    if let Some(row) = accepted.iter().find(|row| !language.takes(row.unit)) {
+        let message = format!(
+            "`{locale}` is the language that `{}` is written in",
+            row.unit.id
+        );
+        judge.report(
+            Severity::Error,
+            row.answer,
+            (message, "name the language to translate into"),
+        );
+    }
     accepted.retain(|row| wins(row, &language, args.prefer, &mut judge));
     if judge.findings.has_errors() {
         note(format_args!("{}\n", judge.findings));
@@ -80,7 +93,10 @@ pub fn run(args: &Args) -> Outcome {
         let (state, before) = (language.state(unit), language.translation(unit));
         let is_changed = before.is_none_or(|before| before.cell != wording.cell);
         if is_changed {
-            edits.push((&*unit.key, &*wording.cell));
+            edits.push((
+                &*unit.key,
+                catalog.aliases(&unit.key).spell_out(&wording.cell),
+            ));
         }
         new += usize::from(state == State::Missing);
         // An import that was cut short may have written the text already, and not yet the lock.

@@ -50,6 +50,8 @@ enum Problem {
     Placeholders,
     Markup,
     Long,
+    /// Words of Greenroom's dialogue box are missing. This fails a check only where it is named.
+    Interface,
 }
 
 #[derive(Serialize)]
@@ -66,38 +68,54 @@ struct Status {
     translated: usize,
     /// Translations whose source is not on record, so that they can never be found stale.
     unlocked: usize,
+    /// How many words of Greenroom's dialogue box the language lacks.
+    interface_missing: usize,
     problems: Vec<Finding>,
 }
 
 pub fn run(args: &Args) -> Outcome {
     let loaded = args.story.load()?;
-    let (catalog, home) = (Catalog::new(&loaded), home(&args.story, &loaded));
+    let (mut catalog, home) = (Catalog::new(&loaded), home(&args.story, &loaded));
+    catalog.add_interface(loaded.story.locales().chain(&args.locale));
     let all = loaded
         .story
         .locales()
         .skip(1)
         .filter(|_| args.locale.is_empty());
-    let statuses = all
-        .chain(&args.locale)
-        .map(|locale| Ok(status(&catalog, &Language::open(&catalog, &home, locale)?)));
+    let statuses = all.chain(&args.locale).map(|locale| {
+        Ok(status(
+            &catalog,
+            &Language::open(&loaded, &catalog, &home, locale)?,
+        ))
+    });
     let statuses = statuses.collect::<Outcome<Vec<_>>>()?;
     let printed = print(&statuses, args.json);
     let problems = statuses.iter().flat_map(|status| &status.problems);
-    let kinds = problems.map(|found| &found.kind);
+    // A game may have a dialogue box of its own.
+    let wants_interface = args
+        .check
+        .iter()
+        .flatten()
+        .any(|kind| *kind == Problem::Interface);
+    let lacking = statuses
+        .iter()
+        .filter(|status| wants_interface && status.interface_missing > 0);
+    let kinds = problems
+        .map(|found| &found.kind)
+        .chain(lacking.map(|_| &Problem::Interface));
     let remedy = "`greenroom loc export --todo` writes what is missing or stale";
     check_findings(args.check.as_deref(), kinds, "translations", remedy)?;
     Ok(printed?)
 }
 
 fn status(catalog: &Catalog, language: &Language) -> Status {
-    let mut problems: Vec<_> = catalog
-        .units
-        .iter()
+    let mut problems: Vec<_> = language
+        .units(catalog)
         .flat_map(|unit| problems(catalog, language, unit))
         .collect();
     problems.extend(orphans(catalog, language));
     problems.sort_by_key(|found| found.kind);
-    let required = || catalog.units.iter().filter(|unit| unit.is_required());
+    let required = || language.units(catalog).filter(|unit| unit.is_required());
     let translated = || required().filter(|unit| language.state(unit) == State::Translated);
     Status {
         locale: language.locale.clone(),
@@ -105,6 +123,10 @@ fn status(catalog: &Catalog, language: &Language) -> Status {
         translated: translated().count(),
         unlocked: translated()
             .filter(|unit| !language.ledger.lines.contains_key(&unit.id))
+            .count(),
+        interface_missing: language
+            .units(catalog)
+            .filter(|unit| unit.kind == Kind::Interface && language.state(unit) == State::Missing)
             .count(),
         problems,
     }
@@ -188,6 +210,7 @@ fn print(statuses: &[Status], json: bool) -> io::Result<()> {
         total,
         translated,
         unlocked,
+        interface_missing,
         problems,
     } in statuses.iter().filter(|_| !json)
     {
@@ -205,6 +228,14 @@ fn print(statuses: &[Status], json: bool) -> io::Result<()> {
                 detail.replace(char::is_control, " ")
             )?;
         }
+        if *interface_missing > 0 {
+            let count = counted(*interface_missing, "text");
+            writeln!(
+                out,
+                "  {:<12}  {count} of the dialogue box will be in English; `loc export --todo` has them",
+                "interface"
+            )?;
+        }
         if *unlocked > 0 {
             let count = counted(*unlocked, "translation");
             writeln!(
@@ -218,11 +249,12 @@ fn print(statuses: &[Status], json: bool) -> io::Result<()> {
 
 pub fn lock(args: &LockArgs) -> Outcome {
     let loaded = args.story.load()?;
-    let catalog = Catalog::new(&loaded);
-    let mut language = Language::open(&catalog, &home(&args.story, &loaded), &args.locale)?;
-    let translated: Vec<_> = catalog
-        .units
-        .iter()
+    let mut catalog = Catalog::new(&loaded);
+    catalog.add_interface([&args.locale].into_iter());
+    let mut language =
+        Language::open(&loaded, &catalog, &home(&args.story, &loaded), &args.locale)?;
+    let translated: Vec<_> = language
+        .units(&catalog)
         .filter(|unit| language.translation(unit).is_some())
         .collect();
     if let Some(id) = args

@@ -6,13 +6,16 @@ use fluent_syntax::{ast, parser};
 use greenroom_import::Loaded;
 use greenroom_story::tools::fingerprint;
 use greenroom_story::tools::{self, ScriptLine};
-use greenroom_story::{Locale, Story, fluent_key, id_of_fluent_key};
+use greenroom_story::{INTERFACE_WORDS, Locale, Story, fluent_key, id_of_fluent_key};
 
+use super::aliases::{Aliases, aliases};
 use super::notes::{self, Comments};
-use super::wording::{Aliases, Wording};
+use super::wording::Wording;
 
 /// A message's attribute of this name is what the actor says, where that is not the subtitle.
 pub const SPOKEN: &str = "spoken";
+/// With a tag after it, the key of what that language calls itself.
+pub const LANGUAGE_NAME: &str = "greenroom-language-";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -20,6 +23,8 @@ pub enum Kind {
     Line(usize),
     /// Any other Fluent message, such as a word of the interface.
     Message,
+    /// A word of Greenroom's own interface that the story does not replace.
+    Interface,
     Speaker,
     /// A term or an attribute.
     Part,
@@ -90,7 +95,7 @@ impl<'a> Catalog<'a> {
             aliases: with_values
                 .map(|line| (fluent_key(line.text_id).into(), aliases(line)))
                 .collect(),
-            no_aliases: Aliases::new(),
+            no_aliases: Aliases::default(),
             script,
             units: Vec::new(),
             by_key: HashMap::new(),
@@ -147,11 +152,15 @@ impl<'a> Catalog<'a> {
     }
 
     fn add_speakers(&mut self, base: &Texts, written: &Texts) {
-        let speakers: Vec<_> = self.script.iter().filter_map(|line| line.speaker).collect();
+        let speakers: Vec<_> = self
+            .script
+            .iter()
+            .filter_map(|line| line.speaker.clone())
+            .collect();
         for speaker in speakers {
             let key = fluent_key(&format!("speaker-{speaker}")).into_owned();
             if !self.by_key.contains_key(&key) {
-                let own = || Wording::parse(speaker, &self.no_aliases).unwrap_or_default();
+                let own = || Wording::parse(&speaker, &self.no_aliases).unwrap_or_default();
                 let source = base.wordings.get(&key).cloned().unwrap_or_else(own);
                 self.add(&key, Kind::Speaker, source, Vec::new(), written);
             }
@@ -177,6 +186,23 @@ impl<'a> Catalog<'a> {
                 source,
                 notes,
             });
+        }
+    }
+
+    /// Adds the words of Greenroom's interface, and what each of these languages calls itself.
+    pub fn add_interface<'l>(&mut self, locales: impl Iterator<Item = &'l Locale>) {
+        let names = locales.map(|locale| format!("{LANGUAGE_NAME}{locale} = {locale}\n"));
+        let mut words = Texts::default();
+        self.read(INTERFACE_WORDS[0].1, &mut words);
+        self.read(&String::from_iter(names), &mut words);
+        for key in &words.order {
+            self.add(
+                key,
+                Kind::Interface,
+                words.wordings[key].clone(),
+                Vec::new(),
+                &words,
+            );
         }
     }
 
@@ -268,7 +294,7 @@ impl<'a> Catalog<'a> {
             .or(self.unit(&key).map(|unit| &unit.source))?
             .words();
         let locale = texts.map_or(self.story.base_locale(), |(locale, _)| locale);
-        Some(match before.speaker {
+        Some(match before.speaker_label() {
             Some(speaker) => format!("{}: {words}", self.story.speaker_name(speaker, locale)),
             None if before.written.is_option => format!("(chosen) {words}"),
             None => words,
@@ -290,34 +316,4 @@ pub fn message_of(key: &str) -> &str {
 pub fn id_of_key(key: &str) -> String {
     let message = message_of(key);
     format!("{}{}", id_of_fluent_key(message), &key[message.len()..])
-}
-
-/// A value that is just a fact goes by the fact's name, which says more than `arg0`, and stays
-/// right when the writer adds another value before it.
-fn aliases(line: &ScriptLine) -> Aliases {
-    let mut aliases = Aliases::new();
-    for value in &line.values {
-        let Some(fact) = value.fact else { continue };
-        let (own, dashed) = (fluent_key(fact), fact.replace('.', "-"));
-        let name = if fluent_key(&dashed) == dashed && !fact.contains('-') {
-            dashed
-        } else {
-            own.to_string()
-        };
-        let is_positional = value
-            .variable
-            .strip_prefix("arg")
-            .is_some_and(|nth| nth.parse::<usize>().is_ok());
-        let is_taken = line
-            .values
-            .iter()
-            .any(|other| other.variable == name && other.fact != value.fact);
-        if is_positional && !is_taken {
-            aliases.extend([
-                (value.variable.to_owned(), name.clone()),
-                (own.into(), name),
-            ]);
-        }
-    }
-    aliases
 }

@@ -3,7 +3,7 @@
 //! A cell is a Fluent pattern without the rules that only a file needs: it has no indent, and any
 //! of its lines may start with `[`, `*` or `.`. Only braces are special.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use fluent_syntax::ast::{
     CallArguments, Entry, Expression, InlineExpression, Pattern, PatternElement, VariantKey,
@@ -12,14 +12,13 @@ use fluent_syntax::{parser, unicode::unescape_unicode_to_string};
 use greenroom_story::tools::fluent_hazard;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::aliases::Aliases;
+
 const INDENT: &str = "\n    ";
 /// Keeps the blank space beside it, which Fluent and spreadsheets would trim.
 const NOTHING: &str = "{\"\"}";
 /// Markup that stands for words, and so differs between languages.
 const REPLACEMENTS: [&str; 3] = ["select", "plural", "ordinal"];
-
-/// The name that a sheet gives each variable that has another, such as `gold` for `arg0`.
-pub type Aliases = HashMap<String, String>;
 
 #[derive(Clone, Default)]
 pub struct Wording {
@@ -159,6 +158,8 @@ impl Writer<'_> {
             }
             Expression::Inline(inline) => {
                 let written = format!("{{ {} }}", self.inline(inline, true));
+                let bare = self.aliases.forms().find(|(_, full)| *full == written);
+                let written = bare.map_or(written, |(bare, _)| bare);
                 (written.clone(), written)
             }
             Expression::Select { selector, variants } => {
@@ -192,7 +193,10 @@ impl Writer<'_> {
             InlineExpression::VariableReference { id } => {
                 let name = format!(
                     "${}",
-                    self.aliases.get(id.name).map_or(id.name, String::as_str)
+                    self.aliases
+                        .names
+                        .get(id.name)
+                        .map_or(id.name, String::as_str)
                 );
                 self.wording.shown.extend(is_shown.then(|| name.clone()));
                 return name;

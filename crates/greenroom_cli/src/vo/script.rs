@@ -121,6 +121,7 @@ fn warn(session: &Session, applies: fn(&Take) -> bool, what: &str, remedy: &str)
 
 /// The actor's name where that is safe, and no other has it on a file system that ignores case.
 fn file_name(actor: &str, taken: &mut HashSet<String>) -> String {
+    let actor = actor.trim_matches(['{', '}']);
     let bare = actor.to_lowercase().replace(
         |c: char| !c.is_ascii() && c.is_alphanumeric() || c == ' ',
         "_",

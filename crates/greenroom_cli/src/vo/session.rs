@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use greenroom_story::tools::ScriptLine;
-use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale, clip_stem, fluent_key};
+use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale, clip_names, clip_stem, fluent_key};
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -51,6 +51,11 @@ pub struct Take<'a> {
 }
 
 impl Take<'_> {
+    /// Lock files and command lines may have one name for all speakers that are computed.
+    fn is_by(&self, actor: &str) -> bool {
+        self.actor == actor || (actor == "Various" && self.line.computed_speaker.is_some())
+    }
+
     /// Where a script has no spaces, as in Japanese, most characters count as one each.
     pub fn words(&self) -> usize {
         self.spoken
@@ -86,9 +91,7 @@ impl<'a> Session<'a> {
         let mut takes = Vec::new();
         for line in lines.filter(|line| ids.insert(line.text_id)) {
             let mut take = take(catalog, line, locale, &texts);
-            let names = CLIP_EXTENSIONS
-                .iter()
-                .map(|extension| format!("{}.{extension}", take.stem));
+            let names = clip_names(take.id).into_iter();
             let found: Vec<_> = names.filter(|name| files.remove(name)).collect();
             take.clip = found.first().map(|name| folder.join(name));
             takes.push(take);
@@ -109,7 +112,7 @@ impl<'a> Session<'a> {
             (None, _) => State::Missing,
             (_, None) => State::Unlocked,
             (_, Some(then))
-                if Some(&then.text) == take.spoken.as_ref() && then.actor == take.actor =>
+                if Some(&then.text) == take.spoken.as_ref() && take.is_by(&then.actor) =>
             {
                 State::Recorded
             }
@@ -120,7 +123,10 @@ impl<'a> Session<'a> {
     /// Keeps only these actors' lines, unless none is named.
     pub fn cast(&mut self, actors: &[String]) -> Outcome {
         let known: BTreeSet<_> = self.takes.iter().map(|take| take.actor).collect();
-        if let Some(unknown) = actors.iter().find(|actor| !known.contains(actor.as_str())) {
+        if let Some(unknown) = actors
+            .iter()
+            .find(|actor| !self.takes.iter().any(|take| take.is_by(actor)))
+        {
             let remedy = format!("the actors are: {}", Vec::from_iter(known).join(", "));
             return Err(Failure::new(
                 format!("`{unknown}` has no lines to record"),
@@ -128,7 +134,7 @@ impl<'a> Session<'a> {
             ));
         }
         self.takes
-            .retain(|take| actors.is_empty() || actors.iter().any(|actor| actor == take.actor));
+            .retain(|take| actors.is_empty() || actors.iter().any(|actor| take.is_by(actor)));
         Ok(())
     }
 }
@@ -148,11 +154,7 @@ fn take<'a>(
     Take {
         id: line.text_id,
         line,
-        actor: match line.speaker {
-            Some(speaker) => speaker,
-            None if line.has_computed_speaker => "Various",
-            None => "Narrator",
-        },
+        actor: line.speaker_label().unwrap_or("Narrator"),
         subtitle: subtitle.map(|wording| words(wording, texts)),
         spoken: tagged
             .map(str::to_owned)
@@ -184,7 +186,7 @@ fn is_sound(name: &str) -> bool {
     let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
     CLIP_EXTENSIONS
         .iter()
-        .chain(&["mp3", "flac", "aif", "aiff", "opus", "m4a"])
+        .chain(&["flac", "aif", "aiff", "opus", "m4a"])
         .any(|known| *known == extension)
 }
 

@@ -55,7 +55,8 @@ fn an_export_is_checked_explored_drawn_and_written_out_to_play_the_same() {
 #[test]
 fn an_export_is_translated_and_recorded_by_articys_ids() {
     let desk = desk();
-    desk.run("loc export . --locale fr --out fr.csv").succeeds();
+    desk.run("loc export . --locale fr --out fr.csv --no-interface")
+        .succeeds();
     let sheet = rows(&desk, "fr.csv");
     let menu = sheet
         .iter()

@@ -1,5 +1,6 @@
 //! `greenroom loc`.
 
+mod interface;
 mod merging;
 mod returned;
 mod round_trip;

@@ -182,3 +182,47 @@ fn no_speakers_name_escapes_the_folder_or_overwrites_anothers_script() {
         "{names:?}"
     );
 }
+
+#[test]
+fn a_clip_may_be_named_by_its_lines_own_id_and_be_an_mp3() {
+    let desk =
+        Desk::with_node("A: One. #line:Start_0100_A\nA: Two. #line:two\nA: Three. #line:three");
+    for name in ["Start_0100_A.ogg", "two.mp3", "three.flac"] {
+        desk.write(&format!("voice/en/{name}"), "a take");
+    }
+    let ran = desk.run("vo status .").succeeds();
+    assert!(ran.out.contains("2 of 3 recorded"), "{}", ran.out);
+    assert!(
+        ran.out
+            .contains("three.flac: a clip's name ends in one of: ogg, wav, mp3"),
+        "{}",
+        ran.out
+    );
+}
+
+#[test]
+fn computed_speakers_each_have_a_script_and_a_name_in_sheets() {
+    let desk = Desk::with_node(
+        "<<declare $miller = \"Oda\">>\n<<declare $guest = \"Bram\">>\n<<set $guest = \"Jo\">>\n\
+         {$miller}: Mind. #line:a\n{$guest}: I do. #line:b",
+    );
+    desk.run("vo script . --out booth").succeeds();
+    assert!(desk.read("booth/Oda.csv").contains("Mind."));
+    assert!(desk.read("booth/guest.csv").contains("Oda: Mind."));
+    desk.run("loc export . --locale de --out de.csv").succeeds();
+    let rows = crate::loc::rows(&desk, "de.csv");
+    assert_eq!(
+        [&rows[0]["speaker"], &rows[1]["speaker"], &rows[2]["id"]],
+        ["Oda", "{guest}", "speaker-Oda"]
+    );
+
+    // As release 0.1 locked it.
+    desk.write("voice/en/a.ogg", "a take");
+    desk.run("vo lock .").succeeds();
+    desk.write(
+        "voice/en.lock.json",
+        desk.read("voice/en.lock.json").replace("Oda", "Various"),
+    );
+    desk.run("vo status . --actor Various --check=pickup,unlocked")
+        .succeeds();
+}

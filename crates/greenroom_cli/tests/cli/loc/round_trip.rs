@@ -103,3 +103,27 @@ fn the_villages_translations_survive_each_format() {
         assert_round_trips(&Desk::with(&text), locale);
     }
 }
+
+#[test]
+fn a_number_that_comes_back_unchanged_is_grouped_only_if_its_source_is() {
+    let desk = crate::desk::Desk::with_node(
+        "<<declare $code = 4711>>\nTry {$code}, {$code + 1}. #line:a\n{$code} coins #line:b",
+    );
+    let edits = [
+        ("a", "translation", "Nimm { $code }, { $arg1 }."),
+        ("b", "translation", "{ NUMBER($code) } Münzen"),
+    ];
+    super::sheet_with(&desk, "de", &edits);
+    desk.run("loc import . out.csv").succeeds();
+    assert!(super::played(&desk, "de").starts_with("Nimm 4711, 4712.\n4.711 Münzen"));
+    super::sheet_with(&desk, "de", &[]);
+    assert_eq!(
+        super::rows(&desk, "out.csv")[0]["translation (de)"],
+        edits[0].2
+    );
+    assert!(
+        desk.run("loc import . out.csv")
+            .out
+            .contains("0 changed, 2 unchanged")
+    );
+}

@@ -97,3 +97,30 @@ fn a_damaged_lock_file_is_never_overwritten() {
         .fails_saying("finish any merge");
     assert_eq!(desk.read("locales/de.lock.json"), "<<<<<<< HEAD");
 }
+
+#[test]
+fn rows_that_yarn_marked_are_stale_and_rows_that_it_copied_are_missing() {
+    let script =
+        crate::desk::node("A: One. #line:a\nA: Two. #line:b\nA: Three. #line:c\nA: Four. #line:d");
+    let desk = Desk::with(&[
+        ("a.yarn", &*script),
+        (
+            "a.story.ron",
+            r#"(version: 1, sources: ["a.yarn"], locales: {"de": ["de.csv"]})"#,
+        ),
+        (
+            "de.csv",
+            "id,text\na,A: Eins.\nb,(NEEDS UPDATE) A: Zwo.\nc,(NEEDS UPDATE) A: Drei.\nd,A: Four.\n",
+        ),
+    ]);
+    desk.run("loc lock . --locale de").succeeds();
+    assert_eq!(problems(&desk, "stale"), ["b", "c"]);
+    assert_eq!(problems(&desk, "missing"), ["d"]);
+    sheet_with(
+        &desk,
+        "de",
+        &[("b", "translation", "Zwei."), ("c", "status", "ok")],
+    );
+    desk.run("loc import . out.csv").succeeds();
+    assert!(problems(&desk, "stale").is_empty());
+}
