@@ -22,10 +22,14 @@ pub struct Args {
     /// Fail on warnings too.
     #[arg(long)]
     deny_warnings: bool,
+    /// Leave out the warnings that have these codes.
+    #[arg(long, value_name = "CODE", value_delimiter = ',')]
+    allow: Vec<String>,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let findings = findings(&args.story);
+    let mut findings = findings(&args.story);
+    findings.allow(&args.allow);
     let printed = print(&findings, args.json);
     // The verdict stands even if nobody reads to the end.
     if findings.has_errors() || (args.deny_warnings && !findings.is_empty()) {
@@ -40,6 +44,7 @@ fn findings(story: &StoryPath) -> Diagnostics {
             loaded.warnings.extend(sequence_findings(&loaded));
             let schedules = schedules::findings(&loaded.story.into(), &loaded.schedules);
             loaded.warnings.extend(schedules);
+            loaded.warnings.allow(&loaded.allowed);
             loaded.warnings
         }
         Err(findings) => findings,

@@ -1,8 +1,11 @@
 //! `greenroom explore`: searches a story's states, plays it at random, and reports what it found.
 
+mod game;
+mod goal;
 mod openings;
 mod progress;
 mod random_play;
+mod recipe;
 mod report;
 mod search;
 mod walk;
@@ -11,7 +14,7 @@ use std::io;
 use std::sync::Arc;
 
 use greenroom_schedule::CLOCK_FACTS;
-use greenroom_story::tools::{self, Keys};
+use greenroom_story::tools;
 use greenroom_story::{Story, StoryState, TalkName};
 
 use crate::failure::{Failure, Outcome};
@@ -20,6 +23,7 @@ use crate::schedules::{self, StoppedClock};
 use crate::story_path::StoryPath;
 use openings::Openings;
 use progress::Progress;
+use random_play::Scrutiny;
 use report::Report;
 use search::Search;
 use walk::{Position, Walker};
@@ -40,6 +44,12 @@ pub struct Args {
     /// Gives a fact a value first. May be repeated.
     #[arg(long = "set", value_name = "FACT=VALUE", value_parser = play::assignment)]
     facts: Vec<(String, String)>,
+    /// Also reports the choices after which this condition, such as `$quest_done`, can never hold.
+    #[arg(long, value_name = "EXPRESSION")]
+    goal: Option<String>,
+    /// Fails on possible soft-locks too, and on a goal that is in doubt.
+    #[arg(long)]
+    deny_possible: bool,
     /// The most states to search.
     #[arg(long, value_name = "N", default_value_t = 50_000)]
     states: usize,
@@ -63,33 +73,43 @@ pub fn run(args: &Args) -> Outcome {
         play::set(&mut state, name, typed)?;
     }
     let given = Vec::from_iter(args.facts.iter().map(|(name, _)| name.as_str()));
-    let schedules = schedules::load(&story, &loaded.schedules)?;
+    let schedules = schedules::load(&story, &loaded.schedules, &loaded.allowed)?;
     let clock_is_given = given.iter().any(|name| CLOCK_FACTS.contains(name));
     let calendar = (!clock_is_given).then(|| schedules.calendar().clone());
     let clock = StoppedClock::new(schedules, &mut state, &given)?;
     let (starts, again) = starts(&story, args)?;
     let openings = Openings::new(&story, &starts, calendar);
+    let goal = args
+        .goal
+        .as_ref()
+        .map(|goal| goal::read(&state, goal))
+        .transpose()?;
     let origin = Position {
         state,
         runner: None,
+        beats: 0,
     };
-    let mut walker = Walker::new(openings, clock, again, Keys::new(&story, again));
+    let mut walker = Walker::new(&story, openings, clock, again);
 
     let progress = Progress::new("searching states", args.states as u64);
     let search = Search::run(&mut walker, origin.clone(), args.states, false, &progress);
     progress.finish(search.states() as u64);
-    let mut report = Report::new(&story, &search, &walker, starts, args.plays);
+    let mut report = Report::new(&story, &search, &walker, args);
     for (problem, route) in search.problems() {
         report.add(&problem, || {
-            walker.reproduce(&origin, route, &problem, seed)
+            route.reproduce(&mut walker, &origin, &problem, seed)
         });
     }
 
     let progress = Progress::new("playing at random", args.plays);
     for play in 0..args.plays {
         progress.set(play);
-        let look_into = !search.is_complete() && !report.has_soft_locks();
-        let found = random_play::play(&mut walker, &origin, seed.wrapping_add(play), look_into);
+        let scrutiny = match report.soft_lock_counts() {
+            (0, 0) if !search.is_complete() => Scrutiny::Search,
+            (0, _) => Scrutiny::Proof,
+            _ => Scrutiny::None,
+        };
+        let found = random_play::play(&mut walker, &origin, seed.wrapping_add(play), scrutiny);
         // A complete search has found them all, by shorter routes.
         for (problem, recipe) in found.into_iter().filter(|_| !search.is_complete()) {
             report.add(&problem, || recipe);
@@ -98,11 +118,15 @@ pub fn run(args: &Args) -> Outcome {
     progress.finish(args.plays);
 
     report.count(&story, &walker);
+    if let Some(goal) = goal {
+        walker.aim_at(&story, goal);
+        goal::explore(&mut walker, &origin, args, seed, &mut report);
+    }
     match args.json {
         true => report.write_json(&mut io::stdout().lock())?,
         false => report.write(&mut io::stdout().lock())?,
     }
-    if report.is_failure() {
+    if report.is_failure(args.deny_possible) {
         Err(Failure::Reported)
     } else {
         Ok(())

@@ -137,6 +137,10 @@ fn files(loaded: &Loaded, name: &str, checks: Checks) -> Files {
             manifest += &format!("    {field}: [{}],\n", copies.join(", "));
         }
     }
+    if !loaded.allowed.is_empty() {
+        let codes = Vec::from_iter(loaded.allowed.iter().map(|code| quoted(code)));
+        manifest += &format!("    allow: [{}],\n", codes.join(", "));
+    }
     manifest.extend(loaded.seed.map(|seed| format!("    seed: {seed},\n")));
     files.insert(0, (format!("{name}.story.ron"), manifest + ")\n"));
     files

@@ -31,7 +31,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Report every mistake in a story. Fails on errors, and not on warnings.
+    /// Report a story's errors and likely slips. Fails on errors, and not on warnings.
     Check(check::Args),
     /// Play a talk in the terminal.
     Play(play::Args),

@@ -1,29 +1,33 @@
-//! `greenroom play`: one talk, in the terminal or as JSON.
+//! `greenroom play`: a talk or several, in the terminal or as JSON.
 
 mod chooser;
+mod game;
 mod transcript;
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use greenroom_story::{
-    Beat, Call, Diagnostic, Functions, Locale, Runner, Salience, Story, StoryState, Value,
-    ValueType,
+    Beat, Diagnostic, Locale, Runner, Salience, Story, StoryState, Value, ValueType, tools,
 };
 
 use crate::failure::{Failure, Outcome, note};
 use crate::schedules::{self, StoppedClock};
 use crate::story_path::StoryPath;
 use chooser::{Chooser, Decision, Script};
+use game::Defaults;
 use transcript::Transcript;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     story: StoryPath,
-    /// The talk to play.
+    /// The talk to play. `NAME@DAY:HOUR` also sets the clock.
     #[arg(long, value_name = "NAME", default_value = "Start")]
     start: String,
+    /// Another talk to play after it, with the facts that it left. May be repeated.
+    #[arg(long, value_name = "NAME")]
+    then: Vec<String>,
     /// The options to take, counted from 1 over all that are shown, or `random`. When the list
     /// runs out, choices are read from standard input.
     #[arg(long, value_name = "1,2|random")]
@@ -34,6 +38,16 @@ pub struct Args {
     /// Gives a fact a value before the talk starts. May be repeated.
     #[arg(long = "set", value_name = "FACT=VALUE", value_parser = assignment)]
     facts: Vec<(String, String)>,
+    /// What the game's bool functions give, call by call. After these, they give false.
+    #[arg(long, value_name = "true,false", value_delimiter = ',')]
+    answers: Vec<bool>,
+    /// The outcomes of chance, draw by draw, as `explore` gives them where it finds no seed.
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    draws: Vec<u64>,
+    /// After these beats, waits for the next thing that `set_later` promised. Each line, menu,
+    /// command and end is a beat, counted from 1.
+    #[arg(long, value_name = "N,N", value_delimiter = ',')]
+    idle: Vec<u64>,
     /// The language to show [default: the story's own].
     #[arg(long, value_name = "L")]
     locale: Option<Locale>,
@@ -61,87 +75,131 @@ pub fn run(args: &Args) -> Outcome {
         set(&mut state, name, typed)?;
     }
     let given = Vec::from_iter(args.facts.iter().map(|(name, _)| name.as_str()));
-    let schedules = schedules::load(&story, &loaded.schedules)?;
+    let schedules = schedules::load(&story, &loaded.schedules, &loaded.allowed)?;
     let functions = Defaults {
         clock: StoppedClock::new(schedules, &mut state, &given)?,
+        answers: args.answers.clone().into(),
         called: HashSet::new(),
     };
-    let runner = start(&state, &args.start)?;
-    let mut transcript = Transcript::new(&story, locale(&story, args.locale.as_ref()), args.json);
-    let chooser = Chooser::new(args.choose.clone().unwrap_or_default(), seed);
-    let outcome = play(
-        runner,
-        &mut state,
+    if !args.draws.is_empty() {
+        tools::script_draws(&mut state, args.draws.clone());
+    }
+    let mut talks = vec![opening(&story, &args.start, "--start")?];
+    for typed in &args.then {
+        talks.push(opening(&story, typed, "--then")?);
+    }
+    let mut player = Player {
+        args,
+        state,
         functions,
-        chooser,
-        &mut transcript,
-        args.limit,
-    );
+        chooser: Chooser::new(args.choose.clone().unwrap_or_default(), seed),
+        beats: 0,
+    };
+    let mut transcript = Transcript::new(&story, locale(&story, args.locale.as_ref()), args.json);
+    let outcome = player.play_all(&talks, &mut transcript);
     transcript.flush()?;
     outcome
 }
 
-fn play(
-    mut runner: Runner,
-    state: &mut StoryState,
-    mut functions: Defaults,
-    mut chooser: Chooser,
-    transcript: &mut Transcript,
-    limit: u64,
-) -> Outcome {
-    let mut beats = 0;
-    while beats < limit {
-        beats += 1;
-        let beat = runner
-            .next(state, &mut functions)
-            .map_err(|error| Diagnostic::error("run", error.to_string()))?;
-        match beat.unwrap_or(Beat::End) {
-            Beat::Line(line) => {
-                transcript.line(&line)?;
-                runner.advance();
-            }
-            Beat::Choices(menu) => {
-                transcript.menu(&menu)?;
-                let index = match chooser.decide(&menu, state, transcript)? {
-                    Decision::Quit => return Ok(()),
-                    Decision::FallThrough => {
-                        runner.advance();
-                        continue;
-                    }
-                    Decision::Asked(index) => {
-                        beats = 0;
-                        index
-                    }
-                    Decision::Scripted(index) => {
-                        transcript.chosen(index)?;
-                        index
-                    }
-                };
-                runner
-                    .choose(index)
-                    .map_err(|error| Failure::new(error.to_string(), "choose another option"))?;
-            }
-            Beat::Action(action) => {
-                transcript.command(action.text())?;
-                runner.finish(action.ticket());
-            }
-            Beat::Wait(wait) => {
-                transcript.command(&format!(
-                    "wait {}",
-                    Value::from(wait.duration().as_secs_f64())
-                ))?;
-                runner.finish(wait.ticket());
-            }
-            _ => {
-                chooser.warn_of_unused();
-                return Ok(transcript.end()?);
+/// A talk, and perhaps the day and hour at which it starts.
+type Opening<'a> = (&'a str, Option<(u32, u32)>);
+
+fn opening<'a>(story: &Story, typed: &'a str, flag: &str) -> Outcome<Opening<'a>> {
+    let timed = || {
+        let (talk, moment) = typed.rsplit_once('@').filter(|_| !story.has_talk(typed))?;
+        let (day, hour) = moment.split_once(':')?;
+        Some((talk, Some((day.parse().ok()?, hour.parse().ok()?))))
+    };
+    let opening = timed().unwrap_or((typed, None));
+    require_talk(story, opening.0, flag)?;
+    Ok(opening)
+}
+
+struct Player<'a> {
+    args: &'a Args,
+    state: StoryState,
+    functions: Defaults,
+    chooser: Chooser,
+    /// Of all its talks.
+    beats: u64,
+}
+
+impl Player<'_> {
+    fn play_all(&mut self, talks: &[Opening], transcript: &mut Transcript) -> Outcome {
+        for (talk, moment) in talks {
+            self.functions.clock.set(&mut self.state, *moment)?;
+            if !self.play(start(&self.state, talk)?, transcript)? {
+                return Ok(());
             }
         }
+        self.chooser.warn_of_unused();
+        Ok(())
     }
-    Err(Failure::new(
-        format!("the talk has not ended after the limit of {limit} lines, menus and commands"),
-        "look for a loop with no way out with `greenroom explore`, or raise `--limit`",
-    ))
+
+    /// Says whether the talk reached its end.
+    fn play(&mut self, mut runner: Runner, transcript: &mut Transcript) -> Outcome<bool> {
+        let (state, chooser, limit) = (&mut self.state, &mut self.chooser, self.args.limit);
+        let mut beats = 0;
+        while beats < limit {
+            beats += 1;
+            let beat = runner
+                .next(state, &mut self.functions)
+                .map_err(|error| Diagnostic::error("run", error.to_string()))?;
+            self.beats += 1;
+            if let Some(Beat::Wait(wait)) = &beat {
+                state.pass_time(wait.duration());
+            }
+            for _ in self.args.idle.iter().filter(|beat| **beat == self.beats) {
+                state.pass_time(tools::time_to_consequence(state).unwrap_or_default());
+            }
+            match beat.unwrap_or(Beat::End) {
+                Beat::Line(line) => {
+                    transcript.line(&line)?;
+                    runner.advance();
+                }
+                Beat::Choices(menu) => {
+                    transcript.menu(&menu)?;
+                    let index = match chooser.decide(&menu, state, transcript)? {
+                        Decision::Quit => return Ok(false),
+                        Decision::FallThrough => {
+                            runner.advance();
+                            continue;
+                        }
+                        Decision::Asked(index) => {
+                            beats = 0;
+                            index
+                        }
+                        Decision::Scripted(index) => {
+                            transcript.chosen(index)?;
+                            index
+                        }
+                    };
+                    runner.choose(index).map_err(|error| {
+                        Failure::new(error.to_string(), "choose another option")
+                    })?;
+                }
+                Beat::Action(action) => {
+                    transcript.command(action.text())?;
+                    runner.finish(action.ticket());
+                }
+                Beat::Wait(wait) => {
+                    transcript.command(&format!(
+                        "wait {}",
+                        Value::from(wait.duration().as_secs_f64())
+                    ))?;
+                    runner.finish(wait.ticket());
+                }
+                _ => {
+                    transcript.end()?;
+                    return Ok(true);
+                }
+            }
+        }
+        Err(Failure::new(
+            format!("the talk has not ended after the limit of {limit} lines, menus and commands"),
+            "look for a loop with no way out with `greenroom explore`, or raise `--limit`",
+        ))
+    }
 }
 
 pub fn assignment(typed: &str) -> Result<(String, String), &'static str> {
@@ -192,7 +250,6 @@ pub fn require_talk(story: &Story, talk: &str, flag: &str) -> Outcome {
 }
 
 fn start(state: &StoryState, talk: &str) -> Outcome<Runner> {
-    require_talk(state.story(), talk, "--start")?;
     let mut runner = Runner::start(state, talk)
         .map_err(|error| Failure::new(error.to_string(), "name another with `--start`"))?;
     runner.show_empty_menus(true);
@@ -201,10 +258,8 @@ fn start(state: &StoryState, talk: &str) -> Outcome<Runner> {
 
 fn locale(story: &Story, asked: Option<&Locale>) -> Locale {
     let locale = asked.unwrap_or(story.base_locale());
-    if !story
-        .locales()
-        .any(|has| has.language() == locale.language())
-    {
+    let base = story.base_locale();
+    if story.locales_for(locale).eq([base]) && base.language() != locale.language() {
         let has: Vec<_> = story.locales().map(Locale::as_str).collect();
         let message = format!(
             "this story has no text in `{locale}`, so it is shown in `{}`",
@@ -216,32 +271,4 @@ fn locale(story: &Story, asked: Option<&Locale>) -> Locale {
         );
     }
     locale.clone()
-}
-
-/// Stands in for the game: each of its functions gives its type's default, and says so once.
-struct Defaults {
-    clock: StoppedClock,
-    called: HashSet<String>,
-}
-
-impl Functions for Defaults {
-    fn call(&mut self, call: &Call, state: &mut StoryState) -> Result<Value, String> {
-        if let Some(answer) = self.clock.answer(call, state) {
-            return answer;
-        }
-        let value = call.returns.default_value();
-        if self.called.insert(call.name.to_owned()) {
-            let shown = if call.returns == ValueType::Text {
-                "empty text".to_owned()
-            } else {
-                value.to_string().to_lowercase()
-            };
-            let message = format!(
-                "`{}` is a function of the game's, and gives {shown} here",
-                call.name
-            );
-            note(Diagnostic::warning("game-function", message));
-        }
-        Ok(value)
-    }
 }

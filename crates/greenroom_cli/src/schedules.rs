@@ -29,17 +29,24 @@ pub fn findings(story: &Arc<Story>, files: &[SourceFile]) -> Diagnostics {
 }
 
 /// Compiles `files`, and shows their warnings on standard error.
-pub fn load(story: &Arc<Story>, files: &[SourceFile]) -> Outcome<Schedules> {
+pub fn load(story: &Arc<Story>, files: &[SourceFile], allowed: &[String]) -> Outcome<Schedules> {
     let schedules = compile(story, files)?;
-    if !schedules.warnings().is_empty() {
-        note(format_args!("{}\n", schedules.warnings()));
+    let mut warnings = schedules.warnings().clone();
+    warnings.allow(allowed);
+    if !warnings.is_empty() {
+        note(format_args!("{warnings}\n"));
     }
     Ok(schedules)
+}
+
+pub fn on_the_hour((day, hour): (u32, u32)) -> ClockTime {
+    ClockTime::new(day, Default::default()) + ClockDuration::from_seconds(f64::from(hour) * 3600.0)
 }
 
 /// The world's clock, standing still at the time that the story's facts say.
 pub struct StoppedClock {
     schedules: Schedules,
+    stopped_at: ClockTime,
 }
 
 impl StoppedClock {
@@ -72,11 +79,22 @@ impl StoppedClock {
         };
         let now =
             ClockTime::new(day, Default::default()) + ClockDuration::from_seconds(minutes * 60.0);
-        for (name, value) in calendar.facts(now) {
+        let clock = Self {
+            schedules,
+            stopped_at: now,
+        };
+        clock.set(state, None)?;
+        Ok(clock)
+    }
+
+    /// Gives the clock's facts a day and an hour, or else the time at which it was stopped.
+    pub fn set(&self, state: &mut StoryState, moment: Option<(u32, u32)>) -> Outcome {
+        let now = moment.map_or(self.stopped_at, on_the_hour);
+        for (name, value) in self.schedules.calendar().facts(now) {
             (state.set(name, value))
                 .map_err(|error| Failure::new(error.to_string(), "leave this fact to the clock"))?;
         }
-        Ok(Self { schedules })
+        Ok(())
     }
 
     /// The answer, if `call` is one of the schedules' functions.

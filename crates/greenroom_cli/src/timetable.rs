@@ -46,7 +46,7 @@ struct Row<'a> {
 pub fn run(args: &Args) -> Outcome {
     let loaded = args.story.load()?;
     let story = Arc::new(loaded.story);
-    let schedules = &schedules::load(&story, &loaded.schedules)?;
+    let schedules = &schedules::load(&story, &loaded.schedules, &loaded.allowed)?;
     let mut facts = StoryState::new(story, 0);
     for (name, typed) in &args.facts {
         set(&mut facts, name, typed)?;

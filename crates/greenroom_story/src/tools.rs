@@ -3,6 +3,7 @@
 mod diagram;
 mod flow_writer;
 mod fluent_writer;
+mod outlook;
 mod relevance;
 mod script;
 
@@ -10,13 +11,17 @@ pub use crate::fingerprint::fingerprint;
 pub use diagram::{Edge, EdgeKind, Figure, Vertex, diagram, diagram_of, standing};
 pub use flow_writer::{quoted, write_flow};
 pub use fluent_writer::{write_fluent, write_fluent_to_translate};
+pub use outlook::{Hope, may_reach};
 pub use relevance::Keys;
 pub use script::{ScriptLine, ShownValue, fluent_hazard, script};
+
+use std::time::Duration;
 
 use crate::{
     FactName, LineId, Story, StoryState, TalkName,
     arena::{LineIx, Set},
     graph::{Kind, Target},
+    later::Due,
     state::random::{Script, Stream},
 };
 
@@ -114,13 +119,18 @@ pub fn facts_steering<'a>(story: &'a Story, talk: &str) -> Option<Vec<&'a FactNa
     )
 }
 
-/// Between two conversations, draws whether what `set_later` promised has landed.
-pub fn maybe_pass_time(state: &mut StoryState) {
-    let is_timed =
-        |pending: &crate::later::Consequence| matches!(pending.due, crate::later::Due::After(_));
-    if state.memory.later.iter().any(is_timed) && state.random(Stream::Story).below(2) == 1 {
-        state.pass_time(std::time::Duration::MAX);
-    }
+/// The time until the next thing that `set_later` promised lands.
+pub fn time_to_consequence(state: &StoryState) -> Option<Duration> {
+    let times = state
+        .memory
+        .later
+        .iter()
+        .filter_map(|pending| match pending.due {
+            Due::After(left) => Some(left),
+            Due::OnVisit(_) => None,
+        });
+    // Some time always passes, so that a search can tell before from after.
+    Some(times.min()?.max(Duration::from_millis(1)))
 }
 
 /// Makes the story's next random draws give these outcomes, and 0 after them.

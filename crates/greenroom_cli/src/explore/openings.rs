@@ -1,7 +1,9 @@
 //! The ways in which a conversation can start: which talk, and at what time of the clock.
 
-use greenroom_schedule::{CLOCK_FACTS, Calendar, ClockDuration, ClockTime};
+use greenroom_schedule::{CLOCK_FACTS, Calendar};
 use greenroom_story::{FactName, Story, TalkName, Value, tools};
+
+use crate::schedules::on_the_hour;
 
 pub struct Opening {
     pub talk: TalkName,
@@ -10,6 +12,7 @@ pub struct Opening {
 }
 
 pub struct Openings {
+    pub talks: Vec<TalkName>,
     pub list: Vec<Opening>,
     /// Whether a talk reads more of the clock than each hour of one week shows.
     pub is_sample: bool,
@@ -61,6 +64,7 @@ impl Openings {
             }
         }
         Self {
+            talks: talks.into(),
             list,
             is_sample,
             calendar,
@@ -69,11 +73,8 @@ impl Openings {
 
     /// The clock's facts at a moment, or at the start of the game.
     pub fn clock(&self, moment: Option<(u32, u32)>) -> impl Iterator<Item = (&'static str, Value)> {
-        self.calendar.iter().flat_map(move |calendar| {
-            calendar.facts(moment.map_or(calendar.start(), |(day, hour)| {
-                ClockTime::new(day, Default::default())
-                    + ClockDuration::from_seconds(f64::from(hour) * 3600.0)
-            }))
-        })
+        self.calendar
+            .iter()
+            .flat_map(move |calendar| calendar.facts(moment.map_or(calendar.start(), on_the_hour)))
     }
 }

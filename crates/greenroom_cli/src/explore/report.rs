@@ -1,19 +1,19 @@
 //! What an exploration found, for a person or as JSON.
 
+mod text;
+
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 use std::io::{self, Write};
 
+use greenroom_schedule::Question;
 use greenroom_story::tools::{self, Written};
 use greenroom_story::{FactName, LineId, Story, TalkName};
 use serde::Serialize;
 
+use super::Args;
+use super::recipe::Recipe;
 use super::search::Search;
-use super::walk::{Problem, Recipe, Walker};
-use crate::output::counted;
-
-/// A person is shown this many of each list.
-const SHOWN: usize = 50;
+use super::walk::{Problem, Walker};
 
 #[derive(Default, Serialize)]
 pub struct Report {
@@ -32,10 +32,24 @@ pub struct Report {
     empty_menus: Vec<Finding>,
     /// Facts that steer the flow and that only the game sets.
     unvaried_facts: Vec<FactName>,
+    goal: Option<Goal>,
+    /// The `--set` options, which every recipe repeats.
+    #[serde(skip)]
+    given: Vec<String>,
     #[serde(skip)]
     places: HashMap<LineId, Place>,
     #[serde(skip)]
     known: HashSet<Problem>,
+}
+
+#[derive(Default, Serialize)]
+struct Goal {
+    expression: String,
+    /// `None` if it was neither reached nor ruled out.
+    reachable: Option<bool>,
+    complete: bool,
+    lost_after: Vec<Finding>,
+    possibly_lost_after: Vec<Finding>,
 }
 
 #[derive(Default, Serialize)]
@@ -74,18 +88,12 @@ fn place(story: &Story, written: &Written) -> Place {
 }
 
 impl Report {
-    pub fn new(
-        story: &Story,
-        search: &Search,
-        walker: &Walker,
-        starts: Vec<TalkName>,
-        plays: u64,
-    ) -> Self {
-        let functions: Vec<_> = walker
+    pub fn new(story: &Story, search: &Search, walker: &Walker, args: &Args) -> Self {
+        let (questions, functions): (Vec<_>, Vec<_>) = walker
             .guessed
             .iter()
-            .map(|name| format!("`{name}`"))
-            .collect();
+            .partition(|name| Question::named(name).is_some());
+        let functions = Vec::from_iter(functions.iter().map(|name| format!("`{name}`")));
         let gaps = [
             walker
                 .openings
@@ -97,9 +105,9 @@ impl Report {
             search
                 .sampled_chance
                 .then(|| "chance has too many outcomes, so some were sampled".into()),
-            (search.guessed && walker.asked_schedules)
+            (!questions.is_empty())
                 .then(|| "the schedules were asked where people are at only some times".into()),
-            (search.guessed && !functions.is_empty()).then(|| {
+            (!functions.is_empty()).then(|| {
                 format!(
                     "the game's {} gave only 0 or empty text",
                     functions.join(", ")
@@ -109,9 +117,18 @@ impl Report {
         Self {
             complete: search.is_complete() && !walker.openings.is_sample,
             gaps: gaps.into_iter().flatten().collect(),
-            starts,
+            starts: walker.openings.talks.clone(),
             states: search.states(),
-            plays,
+            plays: args.plays,
+            goal: args.goal.clone().map(|expression| Goal {
+                expression,
+                ..Goal::default()
+            }),
+            given: Vec::from_iter(
+                args.facts
+                    .iter()
+                    .flat_map(|(name, value)| ["--set".into(), format!("{name}={value}")]),
+            ),
             places: tools::lines(story)
                 .map(|line| (line.id.clone(), place(story, &line)))
                 .collect(),
@@ -127,15 +144,19 @@ impl Report {
         let (list, at, error) = match problem {
             Problem::SoftLock(at) => (&mut self.soft_locks, at, None),
             Problem::Suspect(at) => (&mut self.possible_soft_locks, at, None),
+            Problem::GoalLost(at) => (&mut self.goal.get_or_insert_default().lost_after, at, None),
+            Problem::GoalDoubted(at) => (
+                &mut self.goal.get_or_insert_default().possibly_lost_after,
+                at,
+                None,
+            ),
             Problem::EmptyMenu(at) => (&mut self.empty_menus, at, None),
             Problem::Error(error) => (&mut self.errors, &None, Some(error.clone())),
         };
         let at = at.as_ref().and_then(|id| self.places.get(id)).cloned();
-        list.push(Finding {
-            at,
-            error,
-            recipe: recipe(),
-        });
+        let mut recipe = recipe();
+        recipe.play.extend_from_slice(&self.given);
+        list.push(Finding { at, error, recipe });
     }
 
     pub fn count(&mut self, story: &Story, walker: &Walker) {
@@ -158,145 +179,28 @@ impl Report {
         self.unvaried_facts = unvaried.cloned().collect();
     }
 
-    pub fn has_soft_locks(&self) -> bool {
-        !(self.soft_locks.is_empty() && self.possible_soft_locks.is_empty())
+    pub fn conclude_goal(&mut self, reachable: Option<bool>, complete: bool) {
+        let goal = self.goal.get_or_insert_default();
+        (goal.reachable, goal.complete) = (reachable, complete);
     }
 
-    pub fn is_failure(&self) -> bool {
-        !(self.soft_locks.is_empty() && self.errors.is_empty())
+    /// How many are certain, and how many possible.
+    pub fn soft_lock_counts(&self) -> (usize, usize) {
+        (self.soft_locks.len(), self.possible_soft_locks.len())
+    }
+
+    pub fn is_failure(&self, denies_possible: bool) -> bool {
+        let goal = self.goal.as_ref();
+        let is_lost =
+            goal.is_some_and(|it| it.reachable == Some(false) || !it.lost_after.is_empty());
+        let is_in_doubt =
+            goal.is_some_and(|it| it.reachable.is_none() || !it.possibly_lost_after.is_empty());
+        let is_certain = is_lost || !self.soft_locks.is_empty() || !self.errors.is_empty();
+        is_certain || (denies_possible && (is_in_doubt || !self.possible_soft_locks.is_empty()))
     }
 
     pub fn write_json(&self, out: &mut impl Write) -> io::Result<()> {
         serde_json::to_writer(&mut *out, self)?;
         writeln!(out)
-    }
-
-    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
-        let from = match &self.starts[..] {
-            [talk] => format!("`{talk}`"),
-            talks => counted(talks.len(), "talk"),
-        };
-        let (states, plays) = (
-            counted(self.states, "state"),
-            counted(self.plays as usize, "random play"),
-        );
-        writeln!(out, "From {from}: {states} and {plays}.")?;
-        match self.complete {
-            true => writeln!(out, "The search was complete.")?,
-            false => writeln!(
-                out,
-                "The search was not complete: {}.",
-                self.gaps.join("; ")
-            )?,
-        }
-        writeln!(
-            out,
-            "Lines reached: {}\nChoices taken: {}",
-            self.lines, self.choices
-        )?;
-        list(out, "Never reached", &self.never_reached)?;
-        if !self.never_reached.is_empty() {
-            list(
-                out,
-                "Facts that only the game sets, and that were not varied",
-                &self.unvaried_facts,
-            )?;
-        }
-        list(
-            out,
-            "Menus left with no option, which are passed over",
-            &self.empty_menus,
-        )?;
-        list(out, "Errors", &self.errors)?;
-        list(
-            out,
-            "Possible soft-locks, with no way out found",
-            &self.possible_soft_locks,
-        )?;
-        list(
-            out,
-            "Soft-locks, from which no end can be reached",
-            &self.soft_locks,
-        )?;
-        if !self.has_soft_locks() {
-            writeln!(out, "\nNo soft-locks were found.")?;
-        }
-        Ok(())
-    }
-}
-
-fn list(out: &mut impl Write, title: &str, items: &[impl fmt::Display]) -> io::Result<()> {
-    if !items.is_empty() {
-        writeln!(out, "\n{title}:")?;
-    }
-    items
-        .iter()
-        .take(SHOWN)
-        .try_for_each(|item| writeln!(out, "  {item}"))?;
-    if items.len() > SHOWN {
-        writeln!(
-            out,
-            "  and {} more; `--json` lists them all",
-            items.len() - SHOWN
-        )?;
-    }
-    Ok(())
-}
-
-impl fmt::Display for Coverage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let percent = (self.reached * 100).checked_div(self.total).unwrap_or(100);
-        write!(f, "{} of {} ({percent}%)", self.reached, self.total)
-    }
-}
-
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let arrow = if self.option { "-> " } else { "" };
-        write!(
-            f,
-            "{}:{}: {arrow}{} [{}]",
-            self.file, self.line, self.text, self.id
-        )
-    }
-}
-
-impl fmt::Display for Finding {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (&self.at, &self.error) {
-            (_, Some(error)) => f.write_str(error)?,
-            (Some(place), None) => write!(f, "{place}")?,
-            (None, None) => f.write_str("a loop with no line in it")?,
-        }
-        let Recipe {
-            conversations,
-            seed,
-            needs_luck,
-            true_calls,
-        } = &self.recipe;
-        for (index, conversation) in conversations.iter().enumerate() {
-            let lead = if index == 0 { "play" } else { "then" };
-            write!(f, "\n    {lead} --start {}", conversation.talk)?;
-            if let Some((day, hour)) = conversation.day_and_hour {
-                write!(f, " --set clock_day={day} --set clock_hour={hour}")?;
-            }
-            let choices: Vec<_> = conversation.choices.iter().map(usize::to_string).collect();
-            if !choices.is_empty() {
-                write!(f, " --choose {}", choices.join(","))?;
-            }
-            if let Some(seed) = seed.filter(|_| index == 0) {
-                write!(f, " --seed {seed}")?;
-            }
-        }
-        if !true_calls.is_empty() {
-            write!(
-                f,
-                "\n    with the game giving true for {}",
-                true_calls.join(", ")
-            )?;
-        } else if *needs_luck {
-            f.write_str("\n    with a rare outcome of chance")?;
-        }
-        Ok(())
     }
 }

@@ -1,11 +1,15 @@
-//! A breadth-first search over every choice and every outcome of chance.
+//! A breadth-first search over every choice and every outcome of chance, for an end or a goal.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+mod verdict;
+
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
 
 use greenroom_story::{LineId, tools};
 
 use super::progress::Progress;
-use super::walk::{Leg, Move, Position, Problem, Route, Walker};
+use super::recipe::Route;
+use super::walk::{Leg, Luck, Move, Position, Problem, Walker};
+pub use verdict::{ALLOWANCE, Verdict};
 
 /// A draw with more outcomes than this is sampled, evenly and at both ends.
 const OUTCOMES: u64 = 100;
@@ -14,23 +18,24 @@ const OUTCOMES_A_MOVE: usize = 2_000;
 /// Bounds the time, where many moves lead to few states.
 const LEGS_A_STATE: usize = 20;
 
-/// How a state or a problem was first reached.
+/// How a state or a problem was reached.
 #[derive(Clone)]
 struct Arrival {
     from: usize,
     step: Move,
-    answers: Vec<String>,
-    has_chance: bool,
+    luck: Luck,
+    /// The option that was taken, or else the last line or menu that was shown.
+    cause: Option<LineId>,
 }
 
 struct State {
     key: u64,
+    /// The first.
     arrival: Option<Arrival>,
     place: Option<LineId>,
     /// The states that lead here.
     before: Vec<usize>,
-    /// It is an end, leads to a failure, or was not searched in full: nothing proves it a trap.
-    may_end: bool,
+    verdict: Verdict,
 }
 
 #[derive(Default)]
@@ -38,74 +43,83 @@ pub struct Search {
     states: Vec<State>,
     by_key: HashMap<u64, usize>,
     queue: VecDeque<(usize, Position)>,
+    /// The states that were not searched in full.
+    doubts: BTreeMap<usize, Position>,
+    /// With a goal: every way into every state.
+    ways: Vec<(usize, Arrival)>,
     found: Vec<(Problem, Arrival)>,
     seen: HashSet<Problem>,
     legs: usize,
-    pub reached_an_end: bool,
+    /// Whether the goal was reached, or without one an end.
+    pub has_arrived: bool,
     pub hit_limit: bool,
     pub sampled_chance: bool,
     pub guessed: bool,
 }
 
 impl Search {
-    /// Searches up to `most` states, or only until an end is reached.
+    /// Searches up to `most` states, or only until it first arrives.
     pub fn run(
         walker: &mut Walker,
         origin: Position,
         most: usize,
-        until_an_end: bool,
+        until_it_arrives: bool,
         progress: &Progress,
     ) -> Self {
         let mut search = Self::default();
-        let (key, place) = (walker.key(&origin), origin.place());
-        search.states.push(State {
-            key,
-            arrival: None,
-            place,
-            before: vec![],
-            may_end: true,
-        });
-        search.by_key.insert(key, 0);
-        search.queue.push_back((0, origin));
+        let place = origin.place();
+        search.state(walker, origin, place);
         while let Some((index, position)) = search.queue.pop_front() {
             progress.set(search.states.len() as u64);
-            search.states[index].may_end = position.runner.is_none();
+            let mut is_doubtful = false;
             for step in walker.moves(&position) {
-                let is_spent = search.states.len() >= most || search.legs / LEGS_A_STATE >= most;
-                if is_spent || (until_an_end && search.reached_an_end) {
-                    (search.hit_limit, search.states[index].may_end) = (true, true);
-                    search.queue.clear();
+                if until_it_arrives && search.has_arrived {
+                    search.states[0].verdict = Verdict::Arrives;
+                    return search;
+                } else if search.states.len() >= most || search.legs / LEGS_A_STATE >= most {
+                    (search.hit_limit, is_doubtful) = (true, true);
                     break;
                 }
-                search.try_every_outcome(walker, index, &position, step);
+                is_doubtful |= !search.try_every_outcome(walker, index, &position, step);
+            }
+            if is_doubtful && search.states[index].verdict != Verdict::Arrives {
+                search.doubts.insert(index, position);
             }
         }
-        search.guessed = walker.asked_schedules || !walker.guessed.is_empty();
+        search.judge(walker);
         search
     }
 
-    /// Counts through the outcomes of a move's draws as an odometer does.
+    /// Counts through the outcomes of a move's draws as an odometer does, and says whether that
+    /// was all of them.
     fn try_every_outcome(
         &mut self,
         walker: &mut Walker,
         from: usize,
         start: &Position,
         step: Move,
-    ) {
-        let mut outcomes = Vec::new();
+    ) -> bool {
+        let (mut outcomes, mut is_all) = (Vec::new(), true);
         for _ in 0..OUTCOMES_A_MOVE {
-            let mut position = start.clone();
+            let (mut position, mut questions) = (start.clone(), HashSet::new());
             tools::script_draws(&mut position.state, outcomes.clone());
-            let leg = walker.walk(&mut position, step, &mut |state| tools::draw(state, 2) == 1);
+            let mut leg = walker.walk(&mut position, step, &mut |state| {
+                questions.insert(tools::draws(state).len());
+                tools::draw(state, 2) == 1
+            });
             let draws = tools::draws(&position.state).to_vec();
             let sampled = draws.iter().any(|count| *count > OUTCOMES);
             self.sampled_chance |= sampled;
-            self.states[from].may_end |= sampled || leg.guessed;
-            let has_chance = draws.len() > leg.questions;
-            self.arrive(walker, from, step, position, leg, has_chance);
+            self.guessed |= leg.guessed;
+            is_all &= !sampled && !leg.guessed;
             outcomes.resize(draws.len(), 0);
+            let of_chance = (0..draws.len()).filter(|nth| !questions.contains(nth));
+            leg.luck.draws = of_chance.map(|nth| outcomes[nth]).collect();
+            self.arrive(walker, from, step, position, leg);
             loop {
-                let Some(last) = outcomes.pop() else { return };
+                let Some(last) = outcomes.pop() else {
+                    return is_all;
+                };
                 let highest = draws[outcomes.len()] - 1;
                 if last < highest {
                     outcomes.push((last + highest.div_ceil(OUTCOMES - 1)).min(highest));
@@ -113,7 +127,8 @@ impl Search {
                 }
             }
         }
-        (self.sampled_chance, self.states[from].may_end) = (true, true);
+        self.sampled_chance = true;
+        false
     }
 
     fn arrive(
@@ -123,40 +138,65 @@ impl Search {
         step: Move,
         position: Position,
         leg: Leg,
-        has_chance: bool,
     ) {
         self.legs += 1;
+        let place = match step {
+            Move::Idle => self.states[from].place.clone(),
+            _ => leg.place,
+        };
         let arrival = Arrival {
             from,
             step,
-            answers: leg.answers,
-            has_chance,
+            luck: leg.luck,
+            cause: leg.chosen.or_else(|| place.clone()),
         };
         for problem in leg.problems {
             if self.seen.insert(problem.clone()) {
                 self.found.push((problem, arrival.clone()));
             }
         }
-        if position.runner.is_none() {
-            (self.reached_an_end, self.states[from].may_end) = (true, true);
-            if leg.failed || !walker.again {
+        let has_goal = walker.goal.is_some();
+        let arrives = if has_goal {
+            leg.reached_goal
+        } else {
+            position.runner.is_none()
+        };
+        self.has_arrived |= arrives;
+        // An error is a finding of its own, and proves no trap.
+        if arrives || leg.failed {
+            self.states[from].verdict = Verdict::Arrives;
+            if has_goal || leg.failed || !walker.again {
                 return;
             }
         }
+        let index = self.state(walker, position, place);
+        self.ways.extend(has_goal.then(|| (index, arrival.clone())));
+        self.states[index].before.push(from);
+        if index > 0 {
+            self.states[index].arrival.get_or_insert(arrival);
+        }
+    }
+
+    /// The index of a position's state, which is queued if it is new.
+    fn state(&mut self, walker: &mut Walker, position: Position, place: Option<LineId>) -> usize {
         let key = walker.key(&position);
         let index = *self.by_key.entry(key).or_insert(self.states.len());
         if index == self.states.len() {
-            let (arrival, place) = (Some(arrival), leg.place);
+            let is_an_end = walker.goal.is_none() && position.runner.is_none();
             self.states.push(State {
                 key,
-                arrival,
+                arrival: None,
                 place,
                 before: vec![],
-                may_end: true,
+                verdict: if is_an_end {
+                    Verdict::Arrives
+                } else {
+                    Verdict::Never
+                },
             });
             self.queue.push_back((index, position));
         }
-        self.states[index].before.push(from);
+        index
     }
 
     pub fn states(&self) -> usize {
@@ -167,46 +207,16 @@ impl Search {
         !(self.hit_limit || self.sampled_chance || self.guessed)
     }
 
-    /// Every problem, by the shortest route. A soft-lock is reported where it is entered.
-    pub fn problems(&self) -> Vec<(Problem, Route)> {
-        let mut may_end: Vec<_> = self.states.iter().map(|state| state.may_end).collect();
-        let mut open: Vec<_> = (0..may_end.len()).filter(|index| may_end[*index]).collect();
-        while let Some(index) = open.pop() {
-            for &before in &self.states[index].before {
-                if !std::mem::replace(&mut may_end[before], true) {
-                    open.push(before);
-                }
-            }
+    fn route(&self, last: &Arrival, to: Option<usize>) -> Route {
+        let backwards =
+            std::iter::successors(Some(last), |it| self.states[it.from].arrival.as_ref());
+        let mut route = Route {
+            key: to.map(|index| self.states[index].key),
+            ..Route::default()
+        };
+        for arrival in Vec::from_iter(backwards).into_iter().rev() {
+            route.push(arrival.step, &arrival.luck);
         }
-        let (mut problems, mut places) = (Vec::new(), HashSet::new());
-        for (index, state) in self.states.iter().enumerate() {
-            if let Some(arrival) = &state.arrival
-                && !may_end[index]
-                && may_end[arrival.from]
-                && places.insert(&state.place)
-            {
-                let route = Route {
-                    key: Some(state.key),
-                    ..self.route(arrival)
-                };
-                problems.push((Problem::SoftLock(state.place.clone()), route));
-            }
-        }
-        let found = self
-            .found
-            .iter()
-            .map(|(problem, last)| (problem.clone(), self.route(last)));
-        problems.into_iter().chain(found).collect()
-    }
-
-    fn route(&self, last: &Arrival) -> Route {
-        let mut route = Route::default();
-        for arrival in std::iter::successors(Some(last), |a| self.states[a.from].arrival.as_ref()) {
-            route.moves.push(arrival.step);
-            route.answers.extend(arrival.answers.iter().cloned());
-            route.has_chance |= arrival.has_chance;
-        }
-        route.moves.reverse();
         route
     }
 }

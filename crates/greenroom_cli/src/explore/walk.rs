@@ -2,12 +2,10 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use greenroom_story::tools::{self, Keys};
-use greenroom_story::{
-    Beat, Call, Functions, LineId, Runner, StoryState, TalkName, Value, ValueType,
-};
-use serde::Serialize;
+use greenroom_story::tools::{self, Hope, Keys};
+use greenroom_story::{Beat, Condition, LineId, Runner, Story, StoryState};
 
+use super::game::{Answer, Game};
 use super::openings::Openings;
 use crate::schedules::StoppedClock;
 
@@ -16,6 +14,8 @@ pub struct Position {
     pub state: StoryState,
     /// `None` between conversations.
     pub runner: Option<Runner>,
+    /// How many have passed, as `greenroom play` counts them.
+    pub beats: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,14 +24,20 @@ pub enum Move {
     Start(usize),
     Choose(usize),
     GoOn,
+    /// The player does nothing until what `set_later` promised lands.
+    Idle,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Problem {
     /// No end can be reached from this line or menu.
     SoftLock(Option<LineId>),
-    /// A random play did not end, and no way out was found, but there may be one.
+    /// No way out was found, but there may be one.
     Suspect(Option<LineId>),
+    /// The goal cannot be reached after this option or line.
+    GoalLost(Option<LineId>),
+    /// No way to the goal was found after it, but there may be one.
+    GoalDoubted(Option<LineId>),
     /// The menu with this first option had none available.
     EmptyMenu(Option<LineId>),
     Error(String),
@@ -44,61 +50,51 @@ pub struct Leg {
     pub failed: bool,
     /// The last line or menu that was shown.
     pub place: Option<LineId>,
-    /// Calls of the game's functions that gave true, which `greenroom play` cannot repeat.
-    pub answers: Vec<String>,
-    /// How many times the game was asked for a bool.
-    pub questions: usize,
-    /// Whether it was asked for anything else, which is not varied.
+    /// The option that was taken.
+    pub chosen: Option<LineId>,
+    pub reached_goal: bool,
+    /// Whether the flow was steered by a result of the game's that is not varied.
     pub guessed: bool,
+    pub luck: Luck,
 }
 
-/// Gives the results of the game's bool functions.
-pub type Answer<'a> = &'a mut dyn FnMut(&mut StoryState) -> bool;
-
-/// The moves that lead somewhere, and what must come of them.
-#[derive(Default)]
-pub struct Route {
-    pub moves: Vec<Move>,
-    pub answers: Vec<String>,
-    pub has_chance: bool,
-    /// The key of where it leads, unless that is a failure.
-    pub key: Option<u64>,
-}
-
-/// How a writer gets to a problem.
-#[derive(Default, Serialize)]
-pub struct Recipe {
-    pub conversations: Vec<Conversation>,
-    pub seed: Option<u64>,
-    pub needs_luck: bool,
+/// All that decides a play, apart from its moves.
+#[derive(Clone, Default)]
+pub struct Luck {
+    /// What the game's bool functions gave.
+    pub answers: Vec<bool>,
+    /// The calls that gave true.
     pub true_calls: Vec<String>,
+    /// The outcomes of chance, where a search chose them.
+    pub draws: Vec<u64>,
+    /// The beats after which the player idled.
+    pub idles: Vec<u64>,
 }
 
-#[derive(Serialize)]
-pub struct Conversation {
-    pub talk: TalkName,
-    pub day_and_hour: Option<(u32, u32)>,
-    /// From 1, as `greenroom play` takes them.
-    pub choices: Vec<usize>,
+impl Luck {
+    pub fn extend(&mut self, later: &Self) {
+        self.answers.extend(&later.answers);
+        self.true_calls.extend_from_slice(&later.true_calls);
+        self.draws.extend(&later.draws);
+        self.idles.extend(&later.idles);
+    }
 }
 
 pub struct Walker {
     pub openings: Openings,
     pub again: bool,
+    /// What is searched for in place of an end.
+    pub goal: Option<Condition>,
     clock: StoppedClock,
     keys: Keys,
     /// Lines that were shown, and options that were taken.
     pub covered: HashSet<LineId>,
-    /// Functions of the game's whose results were not varied.
+    /// Functions of the game's and the schedules' that steer the flow, and were not varied.
     pub guessed: BTreeSet<String>,
-    /// Whether a schedule was asked where someone is, which is not tried at every time.
-    pub asked_schedules: bool,
 }
 
 /// A leg stops after this many waits, so that a loop of them is seen as one.
 const WAITS_A_LEG: usize = 4;
-/// How many seeds are tried on a route that depends on chance.
-const SEEDS: u64 = 500;
 
 impl Position {
     /// The line that is shown, or the first option of the menu.
@@ -116,49 +112,93 @@ impl Position {
 }
 
 impl Walker {
-    pub fn new(openings: Openings, clock: StoppedClock, again: bool, keys: Keys) -> Self {
+    pub fn new(story: &Story, openings: Openings, clock: StoppedClock, again: bool) -> Self {
         Self {
             openings,
             again,
+            goal: None,
             clock,
-            keys,
+            keys: Keys::new(story, again, None),
             covered: HashSet::new(),
             guessed: BTreeSet::new(),
-            asked_schedules: false,
         }
+    }
+
+    pub fn aim_at(&mut self, story: &Story, goal: Condition) {
+        self.keys = Keys::new(story, self.again, Some(goal.clone()));
+        self.goal = Some(goal);
+    }
+
+    /// Whether the only conversation has been played.
+    pub fn is_finished(&self, position: &Position) -> bool {
+        position.runner.is_none() && position.beats > 0 && !self.again
     }
 
     pub fn key(&mut self, position: &Position) -> u64 {
-        self.keys.key(&position.state, position.runner.as_ref())
+        let key = self.keys.key(&position.state, position.runner.as_ref());
+        if self.is_finished(position) {
+            !key
+        } else {
+            key
+        }
+    }
+
+    /// False only if no play from here reaches the goal, or without one an end.
+    pub fn may_arrive(&self, position: &Position, allowance: &mut usize) -> bool {
+        let talks_follow = self.again || position.beats == 0;
+        let later_facts = Vec::from_iter(self.openings.clock(None).map(|(name, _)| name));
+        let hope = Hope {
+            goal: self.goal.as_ref(),
+            later_talks: if talks_follow {
+                &self.openings.talks
+            } else {
+                &[]
+            },
+            later_facts: &later_facts,
+        };
+        tools::may_reach(&hope, &position.state, position.runner.as_ref(), allowance)
     }
 
     pub fn moves(&self, position: &Position) -> Vec<Move> {
-        match position.runner.as_ref().map(Runner::menu) {
+        let mut moves = match position.runner.as_ref().map(Runner::menu) {
+            _ if self.is_finished(position) => return Vec::new(),
             None => (0..self.openings.list.len()).map(Move::Start).collect(),
             Some(None) => vec![Move::GoOn],
             Some(Some(menu)) => {
-                let open = menu
-                    .options()
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, option)| option.available());
+                let options = menu.options().iter().enumerate();
+                let open = options.filter(|(_, option)| option.available());
                 open.map(|(index, _)| Move::Choose(index)).collect()
             }
-        }
+        };
+        moves.extend(tools::time_to_consequence(&position.state).map(|_| Move::Idle));
+        moves
     }
 
     /// Makes a move, and runs to a menu or an end. It stops sooner at a line that it has shown
     /// before, or at the first line after a draw, so that every leg is short and has few outcomes.
+    /// While a consequence is on its way, it stops wherever time can pass.
     pub fn walk(&mut self, position: &mut Position, step: Move, answer: Answer) -> Leg {
         let mut leg = Leg::default();
         let Position {
             state,
             runner: slot,
+            beats,
         } = position;
+        let holds = |state: &StoryState| {
+            self.goal
+                .as_ref()
+                .is_some_and(|goal| state.test_pure(goal).unwrap_or(false))
+        };
+        if step == Move::Idle {
+            state.pass_time(tools::time_to_consequence(state).unwrap_or_default());
+            leg.luck.idles.push(*beats);
+            leg.reached_goal = holds(state);
+            return leg;
+        }
         if let Move::Start(index) = step {
             let opening = &self.openings.list[index];
             self.set_clock(state, opening.moment);
-            tools::maybe_pass_time(state);
+            leg.reached_goal = holds(state);
             *slot = Runner::start(state, &opening.talk).ok();
         }
         let Some(runner) = slot else { return leg };
@@ -166,8 +206,8 @@ impl Walker {
         if let (Move::Choose(index), Some(menu)) = (step, runner.menu().cloned())
             && runner.choose(index).is_ok()
         {
-            self.covered
-                .insert(menu.options()[index].line().id().clone());
+            leg.chosen = Some(menu.options()[index].line().id().clone());
+            self.covered.extend(leg.chosen.clone());
         }
         let (mut shown, mut waits) = (HashSet::new(), 0);
         loop {
@@ -176,10 +216,17 @@ impl Walker {
                 answer: &mut *answer,
                 clock: &self.clock,
                 guessed: &mut self.guessed,
-                asked_schedules: &mut self.asked_schedules,
+                keys: &self.keys,
                 leg: &mut leg,
             };
-            let repeats = match runner.next(state, &mut game) {
+            let beat = runner.next(state, &mut game);
+            *beats += 1;
+            if let Ok(Some(Beat::Wait(wait))) = &beat {
+                state.pass_time(wait.duration());
+            }
+            leg.reached_goal |= holds(state);
+            let is_timed = tools::time_to_consequence(state).is_some();
+            let repeats = match beat {
                 Ok(Some(Beat::Line(line))) => {
                     self.covered.insert(line.id().clone());
                     leg.place = Some(line.id().clone());
@@ -198,7 +245,10 @@ impl Walker {
                 }
                 Ok(Some(Beat::Action(action))) => {
                     runner.finish(action.ticket());
-                    continue;
+                    if !is_timed {
+                        continue;
+                    }
+                    false
                 }
                 Ok(Some(Beat::Wait(wait))) => {
                     runner.finish(wait.ticket());
@@ -214,7 +264,11 @@ impl Walker {
                     return leg;
                 }
             };
-            if repeats || leg.questions > 0 || !tools::draws(state).is_empty() {
+            if repeats
+                || is_timed
+                || !leg.luck.answers.is_empty()
+                || !tools::draws(state).is_empty()
+            {
                 runner.advance();
                 return leg;
             }
@@ -226,94 +280,5 @@ impl Walker {
             // These were set once before the search, so they take the clock's types.
             let _ = state.set(name, value);
         }
-    }
-
-    pub fn recipe(&self, moves: &[Move], mut true_calls: Vec<String>) -> Recipe {
-        let mut conversations: Vec<Conversation> = Vec::new();
-        for step in moves {
-            match (*step, conversations.last_mut()) {
-                (Move::Start(index), _) => {
-                    conversations.push(Conversation {
-                        talk: self.openings.list[index].talk.clone(),
-                        day_and_hour: self.openings.list[index].moment,
-                        choices: vec![],
-                    });
-                }
-                (Move::Choose(index), Some(last)) => last.choices.push(index + 1),
-                _ => {}
-            }
-        }
-        true_calls.sort();
-        true_calls.dedup();
-        Recipe {
-            conversations,
-            true_calls,
-            ..Recipe::default()
-        }
-    }
-
-    /// The recipe of a route, with a seed under which chance goes its way, if one can be found.
-    pub fn reproduce(
-        &mut self,
-        origin: &Position,
-        route: Route,
-        problem: &Problem,
-        seed: u64,
-    ) -> Recipe {
-        let mut recipe = self.recipe(&route.moves, route.answers.clone());
-        if route.has_chance {
-            let tries = if route.answers.is_empty() { SEEDS } else { 0 };
-            let mut seeds = (0..tries).map(|offset| seed.wrapping_add(offset));
-            recipe.seed = seeds.find(|seed| self.replays(origin, &route, problem, *seed));
-            recipe.needs_luck = recipe.seed.is_none();
-        }
-        recipe
-    }
-
-    fn replays(&mut self, origin: &Position, route: &Route, problem: &Problem, seed: u64) -> bool {
-        let mut position = origin.clone();
-        position.state.reseed(seed);
-        let mut problems = Vec::new();
-        for step in &route.moves {
-            if !self.moves(&position).contains(step) {
-                return false;
-            }
-            // Legs stop where the search's did only if draws are being counted.
-            tools::count_draws(&mut position.state);
-            problems = self.walk(&mut position, *step, &mut |_| false).problems;
-        }
-        problems.contains(problem) || route.key.is_some_and(|key| key == self.key(&position))
-    }
-}
-
-/// Stands in for the game.
-struct Game<'a> {
-    answer: Answer<'a>,
-    clock: &'a StoppedClock,
-    guessed: &'a mut BTreeSet<String>,
-    asked_schedules: &'a mut bool,
-    leg: &'a mut Leg,
-}
-
-impl Functions for Game<'_> {
-    fn call(&mut self, call: &Call, state: &mut StoryState) -> Result<Value, String> {
-        if let Some(answer) = self.clock.answer(call, state) {
-            (*self.asked_schedules, self.leg.guessed) = (true, true);
-            return answer;
-        }
-        if call.returns != ValueType::Bool {
-            self.guessed.insert(call.name.into());
-            self.leg.guessed = true;
-            return Ok(call.returns.default_value());
-        }
-        self.leg.questions += 1;
-        let answer = (self.answer)(state);
-        if answer {
-            let args: Vec<_> = call.args.iter().map(Value::to_string).collect();
-            self.leg
-                .answers
-                .push(format!("{}({})", call.name, args.join(", ")));
-        }
-        Ok(answer.into())
     }
 }

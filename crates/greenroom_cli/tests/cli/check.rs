@@ -103,3 +103,25 @@ fn sequences_are_checked_with_their_commands_and_sounds() {
     desk.write("s/bell.ogg", "");
     desk.run("check s --deny-warnings").succeeds();
 }
+
+#[test]
+fn a_warning_can_be_allowed_by_its_code() {
+    let desk = Desk::with_node("<<Stop>>\nRoom #4");
+    assert_eq!(
+        desk.run("check . --deny-warnings --allow cut-text").status,
+        1
+    );
+    desk.run("check . --deny-warnings --allow cut-text,keyword-slip")
+        .succeeds();
+
+    desk.write(
+        "a.story.ron",
+        r#"(version: 1, sources: ["a.yarn"], allow: ["cut-text", "keyword-slip"])"#,
+    );
+    desk.run("check . --deny-warnings").succeeds();
+    desk.run("import a.story.ron --out native").succeeds();
+    assert!(
+        desk.read("native/a.story.ron")
+            .contains(r#"allow: ["cut-text", "keyword-slip"]"#)
+    );
+}

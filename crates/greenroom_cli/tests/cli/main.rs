@@ -13,5 +13,6 @@ mod loc;
 mod play;
 mod schedules;
 mod tag;
+mod traps;
 mod village;
 mod vo;

@@ -105,3 +105,23 @@ fn each_of_the_villages_endings_has_its_own_set_piece() {
         assert_eq!(Vec::from_iter(commands), [cue, "start_sequence Lanterns"]);
     }
 }
+
+#[test]
+fn a_trap_planted_in_the_village_fails_explore() {
+    let trap = "title: Trap\n---\n<<set $pennies += 1>>\n\
+                <<if random() < 0.5 or $baker_at_oven or visited_count(\"Trap\") > $pennies>>\nHm.\n<<endif>>\n\
+                -> Go <<if $pennies < -100>>\n    <<stop>>\n-> Stay\n<<jump Trap>>\n===\n";
+    for file in ["baker.yarn", "inn.yarn", "finale.yarn"] {
+        let desk = village();
+        let text = desk.read(file);
+        let last = text.rfind("---\n").unwrap() + "---\n".len();
+        let way_in = "-> Fall in\n    <<jump Trap>>\n-> Go round\n\n";
+        desk.write(
+            file,
+            format!("{}{way_in}{}\n{trap}", &text[..last], &text[last..]),
+        );
+        let ran = desk.run("explore . --states 100 --json");
+        assert_eq!(ran.status, 1, "{file}: {}", ran.out);
+        crate::traps::is_trapped(&desk, ".", &ran.json()["soft_locks"][0]);
+    }
+}

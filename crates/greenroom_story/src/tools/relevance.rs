@@ -3,12 +3,13 @@
 use std::{
     hash::{DefaultHasher, Hash, Hasher},
     rc::Rc,
+    sync::Arc,
 };
 
 use crate::{
-    Runner, Story, StoryState, Value,
+    Condition, Runner, Story, StoryState, Value,
     arena::{FactIx, LineIx, Map, NodeIx, OpIx, Set},
-    code::{Callee, Fact, Op, builtin::Builtin},
+    code::{Callee, Code, Fact, Op, builtin::Builtin},
     graph::{Kind, Target},
     later::promises,
     runner::{Place, Status},
@@ -24,6 +25,8 @@ struct Relevant {
     /// Talks whose visits are read, and the highest count that matters.
     visits: Map<Box<str>, u32>,
     all_visits: bool,
+    /// The game's.
+    functions: Set<Arc<str>>,
     asks_for_content: bool,
     once: Vec<NodeIx>,
     groups: Vec<Vec<NodeIx>>,
@@ -33,8 +36,18 @@ struct Relevant {
 }
 
 impl Relevant {
-    fn of(story: &Story, nodes: impl Iterator<Item = NodeIx>) -> Self {
+    fn of(story: &Story, nodes: impl Iterator<Item = NodeIx>, goal: Option<&Condition>) -> Self {
         let (graph, mut relevant) = (&story.graph, Self::default());
+        if let Some(Condition(goal)) = goal {
+            relevant.read(&goal.code, goal.root);
+            let facts = goal
+                .code
+                .facts
+                .items
+                .keys()
+                .filter_map(|name| story.code.facts.find(name));
+            facts.for_each(|fact| relevant.read_fact(story, fact));
+        }
         let mut assigned: Map<FactIx, Vec<OpIx>> = Map::default();
         for (name, [_, value, _]) in promises(&story.code) {
             if let Some(fact) = story.code.facts.find(name) {
@@ -51,7 +64,7 @@ impl Relevant {
                     graph.arms[arm]
                         .when
                         .into_iter()
-                        .for_each(|when| relevant.read(story, when));
+                        .for_each(|when| relevant.read(&story.code, when));
                     let body = graph.body_of(node);
                     if body.is_member && graph.talks[body.talk][0] == node {
                         relevant.groups.push(graph.talks[body.talk].clone());
@@ -60,7 +73,7 @@ impl Relevant {
                 Kind::Pick => relevant.groups.push(graph.children(node).collect()),
                 Kind::Set(fact, value) => assigned.entry(fact).or_default().push(value),
                 Kind::Jump(Target::Computed(name)) | Kind::Call(Target::Computed(name)) => {
-                    relevant.read(story, name);
+                    relevant.read(&story.code, name);
                 }
                 _ => {}
             }
@@ -68,7 +81,7 @@ impl Relevant {
         let mut followed = 0;
         while let Some(fact) = relevant.facts.get_index(followed) {
             for value in assigned.get(fact).into_iter().flatten() {
-                relevant.read(story, *value);
+                relevant.read(&story.code, *value);
             }
             followed += 1;
         }
@@ -76,8 +89,8 @@ impl Relevant {
     }
 
     /// What matters from these nodes on, unless that might be anything.
-    fn ahead(story: &Story, from: &[NodeIx]) -> Option<Self> {
-        Some(Self::of(story, steps_ahead(story, from)?.into_iter()))
+    fn ahead(story: &Story, from: &[NodeIx], goal: Option<&Condition>) -> Option<Self> {
+        Some(Self::of(story, steps_ahead(story, from)?.into_iter(), goal))
             .filter(|found| !found.asks_for_content)
     }
 
@@ -87,15 +100,18 @@ impl Relevant {
         };
         self.checks.push(line);
         for fact in rule.facts() {
-            match story.code.facts[fact] {
-                Fact::Derived(definition, _) => self.read(story, definition),
-                _ => _ = self.facts.insert(fact),
-            }
+            self.read_fact(story, fact);
         }
     }
 
-    fn read(&mut self, story: &Story, root: OpIx) {
-        let code = &story.code;
+    fn read_fact(&mut self, story: &Story, fact: FactIx) {
+        match story.code.facts[fact] {
+            Fact::Derived(definition, _) => self.read(&story.code, definition),
+            _ => _ = self.facts.insert(fact),
+        }
+    }
+
+    fn read(&mut self, code: &Code, root: OpIx) {
         code.walk(root, |op| match *op {
             Op::Fact(fact) if matches!(code.facts[fact], Fact::Stored { .. }) => {
                 self.facts.insert(fact);
@@ -107,6 +123,10 @@ impl Relevant {
                     Callee::Builtin(Builtin::HasAnyContent) => return self.asks_for_content = true,
                     Callee::Builtin(Builtin::CheckPassed) => return self.reads_outcome = true,
                     Callee::Builtin(Builtin::CheckMargin) => return self.reads_margin = true,
+                    Callee::Game(ref game) => {
+                        self.functions.insert(game.name.clone());
+                        return;
+                    }
                     _ => return,
                 };
                 match args.of(&code.lists).first().map(|talk| code.op(*talk)) {
@@ -174,11 +194,11 @@ impl Relevant {
 }
 
 pub(super) fn steering_facts(story: &Story) -> Set<FactIx> {
-    Relevant::of(story, story.graph.nodes.indices()).facts
+    Relevant::of(story, story.graph.nodes.indices(), None).facts
 }
 
 pub(super) fn facts_ahead(story: &Story, from: &[NodeIx]) -> Option<Set<FactIx>> {
-    Some(Relevant::ahead(story, from)?.facts)
+    Some(Relevant::ahead(story, from, None)?.facts)
 }
 
 /// Gives states of one story a key, which is equal for those that go on alike.
@@ -186,17 +206,28 @@ pub struct Keys {
     everything: Rc<Relevant>,
     ahead: Map<Place, Rc<Relevant>>,
     talks_follow: bool,
+    goal: Option<Condition>,
 }
 
 impl Keys {
     /// `talks_follow` says whether other conversations come after the one being played.
-    pub fn new(story: &Story, talks_follow: bool) -> Self {
-        let everything = Rc::new(Relevant::of(story, story.graph.nodes.indices()));
+    pub fn new(story: &Story, talks_follow: bool, goal: Option<Condition>) -> Self {
+        let everything = Rc::new(Relevant::of(
+            story,
+            story.graph.nodes.indices(),
+            goal.as_ref(),
+        ));
         Self {
             everything,
             ahead: Map::default(),
             talks_follow,
+            goal,
         }
+    }
+
+    /// Whether the result of one of the game's functions can steer the flow.
+    pub fn depend_on(&self, function: &str) -> bool {
+        self.everything.functions.contains(function)
     }
 
     /// The key of a state, during a conversation or between two.
@@ -239,7 +270,7 @@ impl Keys {
     }
 
     fn ahead_of(&mut self, story: &Story, place: Place) -> Rc<Relevant> {
-        let find = || Relevant::ahead(story, &[place.node()?]).map(Rc::new);
+        let find = || Relevant::ahead(story, &[place.node()?], self.goal.as_ref()).map(Rc::new);
         let ahead = self.ahead.entry(place);
         ahead
             .or_insert_with(|| find().unwrap_or_else(|| self.everything.clone()))
