@@ -9,6 +9,7 @@ pub(crate) mod marks;
 mod pack;
 mod reach;
 mod references;
+mod slips;
 mod texts;
 
 use std::sync::Arc;
@@ -45,6 +46,8 @@ pub struct StoryBuilder {
     /// A file could not be read, so what it would have defined is not known.
     has_unread_files: bool,
     pub(crate) renames: Option<crate::renames::Declared>,
+    /// The commands that the game handles, if it has named any.
+    commands: Set<Box<str>>,
 }
 
 impl StoryBuilder {
@@ -63,6 +66,7 @@ impl StoryBuilder {
             fluent_files: Vec::new(),
             has_unread_files: false,
             renames: None,
+            commands: Set::default(),
         }
     }
 
@@ -84,6 +88,16 @@ impl StoryBuilder {
     #[doc(hidden)]
     pub fn report(&mut self, span: Span, diagnostic: Diagnostic) {
         self.findings.report(span, diagnostic);
+    }
+
+    /// Names a command that the game handles. Once any is named, the others draw a warning.
+    pub fn declare_command(&mut self, name: &str) {
+        self.commands.insert(name.into());
+    }
+
+    /// The locale in which every line must have text.
+    pub fn base_locale(&self) -> &Locale {
+        &self.texts.base().locale
     }
 
     /// Whether an error has been found so far.
@@ -110,6 +124,7 @@ impl StoryBuilder {
         crate::later::check_promises(&self.graph, &self.code, &mut self.findings);
         self.check_texts();
         self.link_fluent();
+        self.check_slips();
         let mut rules = Rulebook::read(&mut self.graph, &self.code, &mut self.findings);
         reach::check(&self.graph, &self.code, &mut self.findings);
         let declared = self.renames.take();

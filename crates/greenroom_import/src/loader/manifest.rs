@@ -40,6 +40,8 @@ struct Manifest {
     /// The story's builder reads it.
     #[serde(default, rename = "renamed")]
     _renamed: serde::de::IgnoredAny,
+    #[serde(default)]
+    allow: Vec<String>,
 }
 
 pub(super) fn plan_manifest(planner: &mut Planner, file: &SourceFile) -> Result<(), Diagnostic> {
@@ -61,6 +63,7 @@ pub(super) fn plan_manifest(planner: &mut Planner, file: &SourceFile) -> Result<
     let path = |typed| paths::beside(&file.path, typed);
     planner.plan.origins.story_file = Some(file.clone());
     planner.plan.seed = manifest.seed;
+    planner.plan.allowed = manifest.allow;
     planner.plan.fallbacks.extend(manifest.fallbacks);
     if let Some(locale) = manifest.base_locale {
         planner.offer_base_locale(locale);
