@@ -278,6 +278,23 @@ fn a_renamed_untagged_talk_is_found_by_its_outline() {
 }
 
 #[test]
+fn a_talk_whose_lines_all_have_new_ids_goes_on_from_the_same_line() {
+    let tagged = |id: &str| {
+        format!("Miller: One more thing. #line:{id}1\nMiller: Under the mat. #line:{id}2")
+    };
+    for title in ["Aside", "Whisper"] {
+        let (rest, report) = resumed(&titled("Aside", &tagged("a")), &titled(title, &tagged("b")));
+        assert_eq!(rest, ["Miller| Under the mat."]);
+        assert!(
+            report
+                .to_string()
+                .ends_with("line `b1` took the place of `a1`"),
+            "{report}"
+        );
+    }
+}
+
+#[test]
 fn a_deleted_talk_is_not_mistaken_for_a_twin_that_was_there_all_along() {
     let twin = titled("Twin", ASIDE);
     let (rest, report) = resumed(&(titled("Aside", ASIDE) + &twin), &twin);

@@ -6,8 +6,8 @@ use crate::arena::Map;
 /// How far past its expected place an edited step is looked for.
 const REACH: usize = 64;
 
-pub(super) struct Alignment<'a> {
-    old: &'a [Item],
+pub(super) struct Alignment {
+    old: Vec<Item>,
     new: Vec<Item>,
     to_new: Vec<Option<usize>>,
     to_old: Vec<Option<usize>>,
@@ -56,8 +56,8 @@ pub(super) fn is_tree(items: &[Item]) -> bool {
             .all(|(index, item)| item.parent < index)
 }
 
-impl<'a> Alignment<'a> {
-    pub fn new(old: &'a [Item], new: Vec<Item>) -> Self {
+impl Alignment {
+    pub fn new(old: Vec<Item>, new: Vec<Item>) -> Self {
         let (to_new, to_old) = (vec![None; old.len()], vec![None; new.len()]);
         let mut alignment = Self {
             old,
@@ -65,14 +65,14 @@ impl<'a> Alignment<'a> {
             to_new,
             to_old,
         };
-        if old == alignment.new {
-            (0..old.len()).for_each(|index| alignment.pair(index, index));
+        if alignment.old == alignment.new {
+            (0..alignment.old.len()).for_each(|index| alignment.pair(index, index));
             return alignment;
         }
         alignment.pair(0, 0);
         alignment.pair_spoken();
         alignment.pair_by_contents();
-        let (old_children, new_children) = (children(old), children(&alignment.new));
+        let (old_children, new_children) = (children(&alignment.old), children(&alignment.new));
         for (parent, old_row) in old_children.iter().enumerate() {
             if let Some(new_parent) = alignment.to_new[parent] {
                 alignment.pair_siblings(old_row, &new_children[new_parent]);
@@ -91,7 +91,7 @@ impl<'a> Alignment<'a> {
 
     fn pair_singles(&mut self, old: &[usize], new: &[usize]) {
         let known = singles(&self.new, new.iter().copied());
-        for (key, old) in singles(self.old, old.iter().copied()) {
+        for (key, old) in singles(&self.old, old.iter().copied()) {
             if let Some((old, new)) = old.zip(known.get(&key).copied().flatten()) {
                 self.pair(old, new);
             }
@@ -105,12 +105,12 @@ impl<'a> Alignment<'a> {
                 |index: &usize| matches!(items[*index].shape, Shape::Line | Shape::Option);
             (1..items.len()).filter(is_spoken).collect()
         };
-        self.pair_singles(&spoken(self.old), &spoken(&self.new));
+        self.pair_singles(&spoken(&self.old), &spoken(&self.new));
     }
 
     /// An arm or a block is whichever now holds what it held.
     fn pair_by_contents(&mut self) {
-        let old_children = children(self.old);
+        let old_children = children(&self.old);
         for parent in (1..self.old.len()).rev() {
             for child in &old_children[parent] {
                 let Some(new_parent) = self.to_new[*child].map(|new| self.new[new].parent) else {
@@ -171,7 +171,7 @@ impl<'a> Alignment<'a> {
     /// last step before it that does. That is never inside an option that was not chosen.
     pub fn resume(&self, old: usize) -> Resume {
         let mut on_path = vec![false; self.old.len()];
-        ancestors(self.old, old).for_each(|index| on_path[index] = true);
+        ancestors(&self.old, old).for_each(|index| on_path[index] = true);
         let counterpart = |index: usize| {
             let was_not_chosen = |arm: usize| {
                 self.new[arm].shape == Shape::Option
@@ -183,7 +183,7 @@ impl<'a> Alignment<'a> {
             return Resume::Same(new);
         }
         let is_arm = |index: usize| matches!(self.old[index].shape, Shape::Arm | Shape::Option);
-        for lost in ancestors(self.old, old).take_while(|index| *index > 0) {
+        for lost in ancestors(&self.old, old).take_while(|index| *index > 0) {
             let parent = self.old[lost].parent;
             let new_parent = counterpart(parent);
             if is_arm(lost) {

@@ -2,7 +2,7 @@
 
 use super::{
     align::is_tree,
-    outline::{Item, Shape, outline},
+    outline::{Item, Shape, id_key, outline},
     saved::SavedBody,
 };
 use crate::{
@@ -13,6 +13,22 @@ use crate::{
 
 pub(super) fn keys(items: &[Item]) -> Set<u64> {
     items.iter().map(|item| item.key).collect()
+}
+
+/// The saved outline, in which each line whose id is not in the body at `root` goes by its words.
+pub(super) fn fitted(story: &Story, saved: &SavedBody, root: NodeIx) -> Vec<Item> {
+    let lines = story
+        .graph
+        .subtree(root)
+        .filter_map(|node| story.graph.line_at(node));
+    let ids = Set::from_iter(lines.map(|line| id_key(story, line)));
+    let mut items = saved.outline.clone();
+    for &(index, words) in &saved.words {
+        if let Some(item) = items.get_mut(index).filter(|item| !ids.contains(&item.key)) {
+            item.key = words;
+        }
+    }
+    items
 }
 
 /// Its root.
@@ -41,12 +57,15 @@ fn by_outline(state: &StoryState, saved: &SavedBody) -> Option<NodeIx> {
         let is_telling = |item: &&Item| !matches!(item.shape, Shape::Arm | Shape::Block);
         items.iter().filter(is_telling).map(|it| it.key).collect()
     };
-    let (earlier, was) = (keys(&saved.outline), telling(&saved.outline));
     let scored = graph.bodies.iter().filter_map(|body| {
         if state.knew_both([&saved.talk, graph.talks.name(body.talk)]) {
             return None;
         }
-        let now = telling(&outline(story, body.root, &earlier));
+        let earlier = fitted(story, saved, body.root);
+        let (was, now) = (
+            telling(&earlier),
+            telling(&outline(story, body.root, &keys(&earlier))),
+        );
         let shared = now.intersection(&was).count();
         let is_like = shared > 0 && shared * 2 >= was.len() && now.len() / 4 <= was.len();
         is_like.then_some(((shared, std::cmp::Reverse(now.len())), body.root))

@@ -114,6 +114,10 @@ fn family(name: impl fmt::Display) -> u16 {
     (Fingerprint::new().with(name).finish() as u16).max(1)
 }
 
+pub(super) fn id_key(story: &Story, line: LineIx) -> u64 {
+    Fingerprint::new().with(story.graph.line_id(line)).finish()
+}
+
 /// Derived ids of twin lines swap when another twin is added, so those lines go by their words.
 pub(crate) fn words_key(story: &Story, line: LineIx) -> u64 {
     let (line, base) = (&story.graph.lines[line], story.texts.base());
@@ -137,7 +141,7 @@ pub(super) fn outline(story: &Story, root: NodeIx, earlier: &Set<u64>) -> Vec<It
         let parent = graph.nodes[node].parent.get() - root.get();
         if let Some(line) = graph.line_at(node) {
             let is_derived = graph.lines[line].id_is_derived;
-            let id = Fingerprint::new().with(graph.line_id(line)).finish();
+            let id = id_key(story, line);
             let words = words_key(story, line);
             let by_words = !earlier.contains(&id) && (is_derived || earlier.contains(&words));
             let is_line = matches!(kind, Kind::Line(_));

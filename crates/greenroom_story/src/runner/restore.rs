@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::{
     Frame, Place, Runner, Status, Strand,
     align::{Alignment, Resume, is_tree},
-    bodies::{find_body, keys},
+    bodies::{find_body, fitted, keys},
     outline::outline,
     present::Presenter,
     saved::{Position, SavedBody, SavedFrame, SavedRunner, SavedStatus, Side},
@@ -142,23 +142,24 @@ pub(super) fn find_place(
     (runner, report)
 }
 
-struct Found<'a> {
+struct Found {
     root: NodeIx,
-    alignment: Alignment<'a>,
+    alignment: Alignment,
 }
 
-fn align<'a>(story: &Story, saved: &'a SavedBody, root: NodeIx) -> Found<'a> {
-    let now = outline(story, root, &keys(&saved.outline));
+fn align(story: &Story, saved: &SavedBody, root: NodeIx) -> Found {
+    let earlier = fitted(story, saved, root);
+    let now = outline(story, root, &keys(&earlier));
     Found {
         root,
-        alignment: Alignment::new(&saved.outline, now),
+        alignment: Alignment::new(earlier, now),
     }
 }
 
 struct Finder<'a> {
     state: &'a StoryState,
     saved: &'a SavedRunner,
-    bodies: Vec<Option<Found<'a>>>,
+    bodies: Vec<Option<Found>>,
     report: Report,
 }
 
@@ -207,7 +208,7 @@ impl Finder<'_> {
     }
 }
 
-impl Found<'_> {
+impl Found {
     /// The frame, unless its strand has nothing left to run, and whether it is where it was.
     fn frame(&self, story: &Story, saved: &Position) -> (Option<Frame>, bool) {
         let graph = &story.graph;

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Frame, Place, Runner, Status, Strand,
-    outline::{Item, outline},
+    outline::{Item, outline, words_key},
     present::Answer,
 };
 use crate::{
@@ -77,6 +77,9 @@ pub(super) struct SavedBody {
     /// Some of its lines, to find it by if it is renamed.
     pub landmarks: Vec<LineId>,
     pub outline: Vec<Item>,
+    /// The key that each tagged line of the outline would have by its words, in case it is retagged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub words: Vec<(usize, u64)>,
 }
 
 const LANDMARKS: usize = 3;
@@ -159,14 +162,24 @@ fn save_frame(story: &Story, frame: &Frame, roots: &mut Set<NodeIx>) -> SavedFra
 fn save_body(story: &Story, root: NodeIx) -> SavedBody {
     let (graph, talk) = (&story.graph, story.graph.body_of(root).talk);
     let lines = graph.subtree(root).filter_map(|node| graph.line_at(node));
-    let lasting = lines.filter(|line| !graph.lines[*line].id_is_derived);
+    let lasting = Vec::from_iter(lines.filter(|line| !graph.lines[*line].id_is_derived));
+    let lasting = lasting.into_iter();
     SavedBody {
         talk: graph.talks.name(talk).clone(),
         member: graph.talks[talk].partition_point(|other| *other < root),
         landmarks: lasting
+            .clone()
             .take(LANDMARKS)
             .map(|line| graph.line_id(line).clone())
             .collect(),
         outline: outline(story, root, &Set::default()),
+        words: lasting
+            .map(|line| {
+                (
+                    graph.lines[line].node.get() - root.get(),
+                    words_key(story, line),
+                )
+            })
+            .collect(),
     }
 }

@@ -147,23 +147,17 @@ fn a_deleted_line_gives_way_to_what_follows_the_last_step_that_remains() {
 
 #[test]
 fn a_deleted_option_is_not_swapped_for_another() {
-    let (old, new) = ("[ (p +1 a ) (q +10 b ) ] c", "[ (q +10 b ) ] c");
     let notes = vec![
         Note::LineForgotten("p".into()),
         Note::SafePoint("Start".into()),
     ];
-    assert_eq!(
-        edit(short(old), "a", &[0], short(new)),
-        ("c end".into(), 1.0, notes)
-    );
-    moves(
-        "[ (p +1 a ) (q ) ] c",
-        "a",
-        &[0],
-        "[ (r +10 x ) (q ) ] c",
-        "c end",
-        1.0,
-    );
+    for (old, new) in [
+        ("[ (p +1 a ) (q +10 b ) ] c", "[ (q +10 b ) ] c"),
+        ("[ (p +1 a ) (q ) ] c", "[ (r +10 x ) (q ) ] c"),
+    ] {
+        let after = edit(short(old), "a", &[0], short(new));
+        assert_eq!(after, ("c end".into(), 1.0, notes.clone()));
+    }
 }
 
 #[test]
