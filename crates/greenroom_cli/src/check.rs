@@ -1,7 +1,9 @@
 //! `greenroom check`: every finding about a story.
 
+mod against;
+
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use greenroom_import::Loaded;
 use greenroom_sequence::Sequences;
@@ -25,10 +27,13 @@ pub struct Args {
     /// Leave out the warnings that have these codes.
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     allow: Vec<String>,
+    /// Also warn of what this patch does to saves made with OLD, the story as it was shipped.
+    #[arg(long, value_name = "OLD")]
+    against: Option<PathBuf>,
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let mut findings = findings(&args.story);
+    let mut findings = findings(&args.story, args.against.as_deref());
     findings.allow(&args.allow);
     let printed = print(&findings, args.json);
     // The verdict stands even if nobody reads to the end.
@@ -38,12 +43,17 @@ pub fn run(args: &Args) -> Outcome {
     Ok(printed?)
 }
 
-fn findings(story: &StoryPath) -> Diagnostics {
+fn findings(story: &StoryPath, old: Option<&Path>) -> Diagnostics {
     match story.try_load() {
         Ok(mut loaded) => {
             loaded.warnings.extend(sequence_findings(&loaded));
-            let schedules = schedules::findings(&loaded.story.into(), &loaded.schedules);
+            let story = loaded.story.into();
+            let schedules = schedules::findings(&story, &loaded.schedules);
             loaded.warnings.extend(schedules);
+            if let Some(old) = old {
+                let patch = against::findings(&story, &loaded.sequences, old);
+                loaded.warnings.extend(patch);
+            }
             loaded.warnings.allow(&loaded.allowed);
             loaded.warnings
         }

@@ -141,6 +141,11 @@ fn files(loaded: &Loaded, name: &str, checks: Checks) -> Files {
         let codes = Vec::from_iter(loaded.allowed.iter().map(|code| quoted(code)));
         manifest += &format!("    allow: [{}],\n", codes.join(", "));
     }
+    if let Some(list) = &loaded.origins.story_file
+        && let Some(renamed) = greenroom_ron::Node::of(&list.text).field(&list.text, "renamed")
+    {
+        manifest += &format!("    renamed: {},\n", &list.text[renamed.value.clone()]);
+    }
     manifest.extend(loaded.seed.map(|seed| format!("    seed: {seed},\n")));
     files.insert(0, (format!("{name}.story.ron"), manifest + ")\n"));
     files

@@ -1,5 +1,6 @@
 //! The real `greenroom` binary, run in a folder of its own.
 
+mod against;
 mod articy;
 mod check;
 mod definitions;
