@@ -182,6 +182,34 @@ fn people_who_can_never_meet_may_share_a_station() {
 }
 
 #[test]
+fn many_variants_are_checked_exactly_and_within_the_limit() {
+    let facts = String::from_iter((0..60).map(|fact| format!("<<declare $f{fact} = false>>\n")));
+    let script = format!("title: Start\n---\n{facts}<<declare $quest = 0>>\nHi.\n===\n");
+    let story = greenroom_import::load_files("a.yarn", &[("a.yarn", script)])
+        .unwrap()
+        .story;
+    let story = std::sync::Arc::new(story);
+    let actor = |name: &str, last: &str| {
+        let others =
+            String::from_iter((0..60).map(|fact| format!(r#"(when: "$f{fact}", steps: []),"#)));
+        let visit = r#"[Go(to: "bar", leave: "11:00"), Go(to: "bed", leave: "13:00")]"#;
+        format!(
+            r#""{name}": (home: "bed", variants: [{others} (when: "{last}", steps: {visit})]),"#
+        )
+    };
+    for (other, conflicts) in [("$quest == 2", 0), ("$quest > 0", 1)] {
+        let text = file(&format!(
+            "actors: {{{}{}}}",
+            actor("Ann", "$quest == 1"),
+            actor("Bob", other)
+        ));
+        let schedules = greenroom_schedule::Schedules::compile(&story, [(PATH, &*text)]).unwrap();
+        let codes = Vec::from_iter(schedules.warnings().iter().map(|it| it.code()));
+        assert_eq!(codes, vec!["station-conflict"; conflicts]);
+    }
+}
+
+#[test]
 fn a_variant_tests_only_facts_that_are_not_the_clocks() {
     let when = |when: &str| {
         file(&format!(
