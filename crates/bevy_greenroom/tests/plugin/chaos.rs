@@ -6,6 +6,8 @@ pub mod dice;
 mod effects;
 mod invariants;
 mod moves;
+mod order;
+mod patches;
 mod scopes;
 mod set;
 mod tally;
@@ -44,8 +46,8 @@ impl Run {
     fn step(&mut self) {
         match self.dice.below(1_000) {
             0 => self.settle(),
-            1..6 => self.edit(),
-            6 => self.reload(),
+            1..8 => self.edit(),
+            8 => self.reload(),
             _ => {
                 let (chosen, moment) = (moves::choose(&mut self.dice), Moment::any(&mut self.dice));
                 self.note(format!("{} {moment:?}", chosen.name));
@@ -85,12 +87,13 @@ impl Run {
             .story()
             .is_some()
         {
-            let (path, text) = set::any_edit(&mut self.dice);
-            self.note(format!("edit {path}"));
             // A move that is still to come could unload the story before it is read again.
             moves::forget_pending(self.game.world_mut());
-            self.game.edit(path, &text);
-            self.frame(Duration::ZERO);
+            for (path, text) in patches::any(self.game.world_mut(), &mut self.dice) {
+                self.note(format!("edit {path}"));
+                self.game.edit(path, &text);
+                self.frame(Duration::ZERO);
+            }
         }
     }
 
@@ -119,6 +122,10 @@ impl Run {
             let is_quiet = self.watch.is_quiet();
             quiet_frames = if is_quiet { quiet_frames + 1 } else { 0 };
             if quiet_frames == 3 {
+                self.game
+                    .world()
+                    .resource::<order::Unanswered>()
+                    .check_at_rest();
                 return self.watch.check_at_rest(self.game.world_mut());
             }
         }

@@ -1,5 +1,8 @@
 //! Saving and loading in a running game.
 
+mod meaning;
+mod namesakes;
+
 use crate::support::*;
 
 const TALK: &str = "\

@@ -2,6 +2,7 @@
 
 mod camera;
 mod exits;
+mod patches;
 mod screen;
 mod walking;
 

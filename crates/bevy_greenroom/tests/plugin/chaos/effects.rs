@@ -1,5 +1,6 @@
 //! No effect runs twice: not across a save, an edit, an interruption, a skip or a translation.
 
+use super::patches::first_name;
 use crate::support::*;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -10,6 +11,8 @@ pub struct Ledger {
     /// By the name of a talk or a sequence, since the last time that it was not under way.
     playings: BTreeMap<String, Playings>,
     paid: u32,
+    has_gift: bool,
+    has_ally: bool,
 }
 
 #[derive(Serialize, Deserialize, Clone, Default)]
@@ -20,11 +23,12 @@ struct Playings {
 
 impl Ledger {
     fn begin(&mut self, name: &str) {
-        self.playings.entry(name.into()).or_default().begun += 1;
+        self.playings.entry(first_name(name)).or_default().begun += 1;
     }
 
     fn note(&mut self, name: &str, effect: String) {
-        let playings = self.playings.entry(name.into()).or_default();
+        let effect = first_name(&effect);
+        let playings = self.playings.entry(first_name(name)).or_default();
         let times = playings.effects.entry(effect.clone()).or_default();
         *times += 1;
         assert!(
@@ -46,6 +50,10 @@ impl Ledger {
             self.paid.into(),
             "a fact was set twice, or not at all"
         );
+        let cases = facts.state().story().fact_cases("ally");
+        for (case, _) in cases.filter(|(_, value)| facts.get("ally").as_ref() == Some(value)) {
+            assert_eq!(case, if self.has_ally { "Witch" } else { "Nobody" });
+        }
     }
 }
 
@@ -76,6 +84,11 @@ pub fn plugin(app: &mut App) {
             if !["sequence", "wait_sequence"].contains(&on.name.as_str()) {
                 ledger.note(&on.talk, format!("{} {:?}", on.name, on.args));
                 ledger.paid += u32::from(on.args == ["paid".into()]);
+                ledger.has_ally |= on.args == ["allied".into()];
+                if on.args == ["gift".into()] {
+                    assert!(!ledger.has_gift, "a `once` came twice");
+                    ledger.has_gift = true;
+                }
             }
         })
         .add_observer(note_cue)

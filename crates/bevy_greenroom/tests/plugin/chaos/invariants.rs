@@ -3,6 +3,7 @@
 use super::{
     effects::Ledger,
     moves::all,
+    patches::first_name,
     scopes::Kind,
     set::{Own, OwnView},
 };
@@ -147,7 +148,7 @@ impl Watch {
                 .filter_map(|&it| world.get::<Name>(it).cloned()),
         );
         let mut ledger = world.resource_mut::<Ledger>();
-        ledger.keep_only(|name| under_way.iter().any(|scope| scope.ends_with(name)));
+        ledger.keep_only(|name| under_way.iter().any(|it| first_name(it).ends_with(name)));
     }
 
     fn check_entities(&mut self, world: &World) {

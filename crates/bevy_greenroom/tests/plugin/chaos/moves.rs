@@ -2,6 +2,7 @@
 
 use super::{
     dice::Dice,
+    order,
     set::{self, Own},
 };
 use crate::support::*;
@@ -38,6 +39,7 @@ const MOVES: &[Move] = moves![
     10 skip,
     8 suspend_or_resume,
     8 cut_short,
+    6 ask_in_a_row,
     8 despawn_own,
     8 despawn_greenrooms,
     2 disable,
@@ -226,7 +228,8 @@ fn walk_up_and_talk(world: &mut World, dice: &mut Dice) -> Option<()> {
     let place = world.get::<Transform>(other)?.translation - Vec3::X * gap;
     put(world, player, place);
     let talk = world.get::<Talkable>(other)?.talk.clone();
-    ask(world, StartConversation::new(talk).with_actor(other))
+    order::start(world, StartConversation::new(talk).with_actor(other));
+    Some(())
 }
 
 fn start(world: &mut World, dice: &mut Dice) -> Option<()> {
@@ -236,12 +239,37 @@ fn start(world: &mut World, dice: &mut Dice) -> Option<()> {
     }
     let start = match dice.below(8) {
         0 => start,
-        1 => start.queued(),
+        1 => return ask(world, start.queued()),
         2 => start.walking(),
         3 | 4 => start.overheard(),
         _ => start.in_background(),
     };
-    ask(world, start)
+    order::start(world, start);
+    Some(())
+}
+
+fn end(world: &mut World, dice: &mut Dice) -> Option<()> {
+    let conversation = any::<With<Conversation>>(world, dice)?;
+    order::end(world, conversation);
+    Some(())
+}
+
+fn ask_in_a_row(world: &mut World, dice: &mut Dice) -> Option<()> {
+    let requests: [Make; 9] = [
+        end,
+        end,
+        start,
+        start,
+        walk_up_and_talk,
+        advance,
+        save,
+        restore,
+        new_game,
+    ];
+    for _ in 0..2 + dice.below(3) {
+        dice.pick(&requests)?(world, dice);
+    }
+    Some(())
 }
 
 fn advance(world: &mut World, dice: &mut Dice) -> Option<()> {
@@ -310,7 +338,7 @@ fn cut_short(world: &mut World, dice: &mut Dice) -> Option<()> {
     let conversation = any::<With<Conversation>>(world, dice)?;
     let actor = any::<With<Actor>>(world, dice)?;
     match dice.below(6) {
-        0 => ask(world, EndConversation::of(conversation)),
+        0 => end(world, dice),
         1 => ask(world, StopSequence::default()),
         2 => ask(world, DismissActor::new(conversation, actor)),
         _ => ask(world, InterruptConversation::of(conversation)),
@@ -418,7 +446,10 @@ fn bark(world: &mut World, dice: &mut Dice) -> Option<()> {
 }
 
 fn play_sequence(world: &mut World, dice: &mut Dice) -> Option<()> {
-    ask(world, PlaySequence::new(dice.pick(&["Errand", "Dusk"])?))
+    ask(
+        world,
+        PlaySequence::new(dice.pick(&["Errand", "Mission", "Dusk"])?),
+    )
 }
 
 fn change_settings(world: &mut World, dice: &mut Dice) -> Option<()> {

@@ -1,6 +1,6 @@
 //! The game that is abused: its files, its cast and its own systems.
 
-use super::{dice::Dice, effects, invariants, moves, tally};
+use super::{dice::Dice, effects, invariants, moves, order, patches::Files, tally};
 use crate::{audio::tone, performers::rig_in, support::*};
 use bevy::ecs::entity_disabling::Disabled;
 
@@ -22,7 +22,7 @@ macro_rules! files {
     ($($name:literal),*) => { [$(($name, include_str!(concat!("story/", $name)))),*] };
 }
 
-const FILES: [(&str, &str); 8] = files![
+pub const FILES: [(&str, &str); 8] = files![
     "chaos.story.ron",
     "talks.yarn",
     "chores.flow.ron",
@@ -31,39 +31,6 @@ const FILES: [(&str, &str); 8] = files![
     "town.schedule.ron",
     "errand.sequence.ron",
     "dusk.sequence.ron"
-];
-
-/// What writers do to the files, as (file, old, new). Some break the story.
-const EDITS: [(&str, &str, &str); 17] = [
-    ("talks.yarn", "Morning!", "Well, good morning!"),
-    ("talks.yarn", "Player: One loaf. #line:loaf\n", ""),
-    (
-        "talks.yarn",
-        "Child: Who does? #line:who\n",
-        "Child: Who?\nElder: Guess.\n",
-    ),
-    ("talks.yarn", "-> Later. #line:later #confirm\n", ""),
-    ("talks.yarn", "    <<detour Aside>>\n", ""),
-    ("talks.yarn", "title: Sermon", "title: Lecture"),
-    (
-        "talks.yarn",
-        "<<set $paid += 1>>\n<<effect paid>>\nPlayer: One loaf. #line:loaf\n",
-        "Player: One loaf. #line:loaf\n<<set $paid += 1>>\n<<effect paid>>\n",
-    ),
-    ("talks.yarn", "<<wait 0.4>>", "<<if>>"),
-    ("chores.flow.ron", "Wait(0.3), ", ""),
-    ("chores.flow.ron", "Join,", ""),
-    ("de.ftl", "loaf = Ein Brot.", "loaf = Ein [b]Laib[/b]."),
-    ("town.schedule.ron", "\"Elder\"", "\"Pedlar\""),
-    ("town.schedule.ron", "(10, 0, -4)", "(8, 0, -3)"),
-    ("town.schedule.ron", "\"13:00\"", "\"31:00\""),
-    ("errand.sequence.ron", "(do: Animate(play: \"nod\")),", ""),
-    (
-        "errand.sequence.ron",
-        "(do: Event(name: \"late\")),",
-        "(at: 2, do: Event(name: \"late\")),",
-    ),
-    ("dusk.sequence.ron", "input: Free", "input: LookAround"),
 ];
 
 /// Marks what the game spawned at the top of the world, as opposed to what Greenroom did.
@@ -104,7 +71,8 @@ pub fn game(seed: u64) -> TestGame {
 
 fn plugin(app: &mut App, seed: u64) {
     app.add_plugins((AnimationPlugin, effects::plugin, invariants::plugin))
-        .add_plugins((moves::plugin, tally::plugin))
+        .add_plugins((moves::plugin, order::plugin, tally::plugin))
+        .init_resource::<Files>()
         .insert_resource(Dice::new(!seed))
         .insert_resource(SoundOutput::Capture)
         .init_resource::<OwnView>()
@@ -120,23 +88,6 @@ fn plugin(app: &mut App, seed: u64) {
         .add_systems(Update, (do_chores, steer_camera).before(moves::MidFrame));
 }
 
-/// One file, with some of its edits made and any others taken back.
-pub fn any_edit(dice: &mut Dice) -> (&'static str, String) {
-    let (path, ..) = dice.pick(&EDITS).unwrap();
-    let mut text = FILES
-        .iter()
-        .find(|file| file.0 == path)
-        .unwrap()
-        .1
-        .to_owned();
-    for (_, old, new) in EDITS.iter().filter(|edit| edit.0 == path) {
-        if dice.one_in(5) {
-            text = text.replacen(old, new, 1);
-        }
-    }
-    (path, text)
-}
-
 /// Loads the story, and mends its files if that fails.
 pub fn load(game: &mut TestGame) {
     let status = |world: &World| world.resource::<ActiveStory>().status();
@@ -144,16 +95,12 @@ pub fn load(game: &mut TestGame) {
     game.load_until(|world| status(world) != StoryStatus::Loading);
     for (path, text) in FILES {
         if status(game.world()) == StoryStatus::Failed {
-            game.edit(path, text);
+            let text = game
+                .world_mut()
+                .resource_mut::<Files>()
+                .write(path, text.into());
+            game.edit(path, &text);
         }
-    }
-}
-
-#[test]
-fn every_edit_finds_its_text() {
-    for (path, old, _) in EDITS {
-        let is_there = |file: &(&str, &str)| file.0 == path && file.1.contains(old);
-        assert!(FILES.iter().any(is_there), "{old}");
     }
 }
 

@@ -4,7 +4,7 @@ use crate::support::*;
 use std::{collections::BTreeMap, fmt};
 
 /// Every run that is as long as CI's has to reach these.
-const WANTED: [&str; 27] = [
+const WANTED: [&str; 30] = [
     "frames in the background",
     "frames in the box",
     "frames of a bark",
@@ -18,6 +18,8 @@ const WANTED: [&str; 27] = [
     "frames with a panel open",
     "frames with a scheduled actor held",
     "frames with a voice",
+    "answers ahead of another request",
+    "answers behind an end",
     "conversations restored or resumed",
     "edits in a conversation",
     "edits rejected",
@@ -28,6 +30,7 @@ const WANTED: [&str; 27] = [
     "ended Interrupted",
     "ended Replaced",
     "lines revised",
+    "restores with a report",
     "saves in a conversation",
     "sequences Finished",
     "sequences Skipped",
@@ -38,7 +41,7 @@ const WANTED: [&str; 27] = [
 pub struct Tally(BTreeMap<String, u64>);
 
 impl Tally {
-    fn count(&mut self, what: &str) {
+    pub fn count(&mut self, what: &str) {
         match self.0.get_mut(what) {
             Some(count) => *count += 1,
             None => _ = self.0.insert(what.into(), 1),
@@ -94,6 +97,9 @@ pub fn plugin(app: &mut App) {
     });
     count(app, |on: &SequenceEnded, _| {
         Some(format!("sequences {:?}", on.reason))
+    });
+    count(app, |on: &StoryRestored, _| {
+        when(!on.report.is_empty(), "restores with a report")
     });
     count(app, |_: &StorySaved, talking| {
         when(talking, "saves in a conversation")
