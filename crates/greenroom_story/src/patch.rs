@@ -9,8 +9,11 @@ use crate::{
     arena::{Map, NodeIx, Set},
     code::check::a,
     source::Span,
-    state::{recognition, traces},
+    state::{recognition, traces, values},
 };
+
+/// Each search for a fact's new name looks at every fact.
+const MOST_SEARCHES: usize = 100;
 
 impl Story {
     /// A warning for each thing that a save made with `old` may lose in this story, or that loading
@@ -33,8 +36,9 @@ impl Story {
         }
         let patch = Patch { old, new: self };
         let mut findings = Diagnostics::default();
-        findings.extend(patch.facts());
-        findings.extend(patch.talks_and_arms(&played.traces().unwrap_or_default()));
+        let traces = played.traces().unwrap_or_default();
+        findings.extend(patch.facts(&traces.enums));
+        findings.extend(patch.talks_and_arms(&traces));
         findings.extend(patch.line_ids());
         findings.sort();
         findings
@@ -66,54 +70,49 @@ struct Patch<'a> {
 }
 
 impl Patch<'_> {
-    fn facts(&self) -> Vec<Diagnostic> {
+    fn facts(&self, enums: &[traces::EnumTrace]) -> Vec<Diagnostic> {
         let Self { old, new } = *self;
-        // Round by round, each fact takes its next case, or else its starting value.
-        let cases = old.facts().map(|(name, _)| old.fact_cases(name).count());
-        let mut findings = Vec::new();
-        for round in 0..cases.max().unwrap_or(0).max(1) {
-            let mut state = StoryState::new(old.clone(), 0);
-            let mut given = Vec::new();
-            for (name, start) in Vec::from_iter(state.facts()) {
-                let case = old.fact_cases(&name).nth(round);
-                let value = case.map(|(_, value)| value.clone());
-                if let Some(value) = value.or((round == 0).then_some(start))
-                    && state.set(&name, value.clone()).is_ok()
-                {
-                    given.extend(case.map(|(case, _)| (name, case, value)));
-                }
-            }
-            let report = state.rebind(new.clone());
-            findings.extend(report.notes().filter_map(|note| self.of_fact(note)));
-            for (name, case, was) in given {
-                let name = new.renames.fact(&name);
-                if new
-                    .fact_cases(name)
-                    .any(|(now, value)| now == case && *value != was)
-                {
-                    let message = format!(
-                        "the cases of `{name}` have other values now; a save from Greenroom 0.1 \
-                         holds only the value, and would get another case"
-                    );
-                    let remedy = "if players have such saves, add new cases last, or write each case's old value";
-                    findings.push(new.warn(
-                        new.declaration(name),
-                        "case-renumbered",
-                        message,
-                        remedy.into(),
-                    ));
-                }
+        let mut state = StoryState::new(old.clone(), 0);
+        for (name, start) in Vec::from_iter(state.facts()) {
+            // A fact that is worked out refuses, and no save holds one.
+            _ = state.set(&name, start);
+        }
+        let (of_facts, of_cases) = (state.rebind(new.clone()), values::lost_cases(new, enums));
+        let others = of_facts
+            .notes()
+            .filter(|it| !matches!(it, Note::CaseGone { .. }));
+        let notes = others.chain(of_cases.notes()).enumerate();
+        let mut findings = Vec::from_iter(
+            notes.filter_map(|(index, note)| self.of_fact(note, index < MOST_SEARCHES)),
+        );
+        for trace in enums {
+            let was = Map::from_iter(trace.cases.iter().map(|(case, value)| (&**case, value)));
+            let has_moved = |(case, value)| was.get(case).is_some_and(|was| *was != value);
+            let facts = trace.facts.iter().map(|fact| new.renames.fact(fact));
+            for name in facts.filter(|name| new.fact_cases(name).any(has_moved)) {
+                let message = format!(
+                    "the cases of `{name}` have other values now; a save from Greenroom 0.1 \
+                     holds only the value, and would get another case"
+                );
+                let remedy = "if players have such saves, add new cases last, or write each case's old value";
+                findings.push(new.warn(
+                    new.declaration(name),
+                    "case-renumbered",
+                    message,
+                    remedy.into(),
+                ));
             }
         }
         findings
     }
 
-    fn of_fact(&self, note: &Note) -> Option<Diagnostic> {
+    fn of_fact(&self, note: &Note, may_search: bool) -> Option<Diagnostic> {
         let Self { old, new } = *self;
         Some(match note {
             Note::FactKept(name) => {
                 let message = format!("the fact `{name}` is gone, so its saved value goes unused");
-                let remedy = declare("facts", name, self.heir_of(name));
+                let heir = may_search.then(|| self.heir_of(name)).flatten();
+                let remedy = declare("facts", name, heir);
                 old.warn(old.declaration(name), "fact-gone", message, remedy)
             }
             Note::FactReset { name, was, now } => {

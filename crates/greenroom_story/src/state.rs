@@ -5,7 +5,7 @@ pub(crate) mod memory;
 pub(crate) mod random;
 pub(crate) mod recognition;
 pub(crate) mod traces;
-mod values;
+pub(crate) mod values;
 
 use std::{
     collections::BTreeMap,

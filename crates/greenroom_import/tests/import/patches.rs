@@ -370,3 +370,29 @@ fn checking_against_the_old_story_names_each_risk_and_its_place() {
         ["case-renumbered"]
     );
 }
+
+#[test]
+fn checking_against_the_old_story_names_each_lost_case_once() {
+    let old = story(&allies("Smith,Nobody,Witch", "Hi."), "");
+    let new = story(&allies("A,B,C", "Hi.").replace("Nobody", "A"), "");
+    assert_eq!(codes(&new.check_against(&old)), ["case-gone"; 3]);
+}
+
+#[test]
+fn talks_that_are_all_renamed_are_told_apart_by_more_than_the_lines_that_they_share() {
+    let town = |prefix: &str| {
+        let talk = |it| {
+            titled(
+                &format!("{prefix}{it}"),
+                &format!("Hello.\nI live at {it}.\nGoodbye."),
+            )
+        };
+        story(&String::from_iter((0..200).map(talk)), "")
+    };
+    let found = town("Town").check_against(&town("Village"));
+    assert_eq!(codes(&found), ["talk-renamed"; 200]);
+    for (index, warning) in found.iter().enumerate() {
+        let entry = format!(r#""Village{index}": "Town{index}""#);
+        assert!(warning.to_string().contains(&entry), "{warning}");
+    }
+}

@@ -9,6 +9,9 @@ use crate::{
     builder::marks::is_remembered,
 };
 
+/// A step that more new talks than this have, such as a goodbye, points to none of them.
+const COMMON: usize = 64;
+
 /// What each traced talk is now, and whether that is a guess.
 pub(crate) fn talks<'a>(story: &Story, traces: &'a Traces) -> Map<&'a TalkName, (TalkIx, bool)> {
     let graph = &story.graph;
@@ -33,14 +36,17 @@ pub(crate) fn talks<'a>(story: &Story, traces: &'a Traces) -> Map<&'a TalkName, 
         if trace.is_away || found.contains_key(name) {
             continue;
         }
-        let mut shared: Map<(TalkIx, usize), usize> = Map::default();
-        for keys in &trace.sample {
-            let talks = keys.iter().filter_map(|key| new_talks.get(key)).flatten();
-            for talk in Set::from_iter(talks) {
-                *shared.entry(*talk).or_default() += 1;
-            }
-        }
-        let likely = shared.into_iter().filter(|((talk, length), shared)| {
+        let having = |keys: &[u32; 2]| keys.map(|key| new_talks.get(&key)).into_iter().flatten();
+        let telling = trace
+            .sample
+            .iter()
+            .flat_map(having)
+            .filter(|it| it.len() <= COMMON);
+        let shared = Set::from_iter(telling.flatten()).into_iter().map(|talk| {
+            let has = |keys: &&[u32; 2]| having(keys).any(|talks| talks.contains(talk));
+            (*talk, trace.sample.iter().filter(has).count())
+        });
+        let likely = shared.filter(|((talk, length), shared)| {
             let is_like = shared * 2 >= trace.sample.len() && length / 4 <= trace.length;
             is_like && !taken.contains(talk)
         });

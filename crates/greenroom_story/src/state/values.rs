@@ -17,7 +17,34 @@ struct Converter<'a> {
     report: Report,
 }
 
-impl Converter<'_> {
+/// What a load would report, for each case that each fact of `enums` could hold.
+pub(crate) fn lost_cases(story: &Story, enums: &[EnumTrace]) -> Report {
+    let mut converter = Converter::new(story, enums);
+    for trace in enums {
+        for fact in &trace.facts {
+            let fact = FactName::from(story.renames.fact(fact));
+            for (_, value) in &trace.cases {
+                converter.convert(&fact, value.clone());
+            }
+        }
+    }
+    converter.report
+}
+
+impl<'a> Converter<'a> {
+    fn new(story: &'a Story, enums: &'a [EnumTrace]) -> Self {
+        let of_facts = |it: &'a EnumTrace| {
+            it.facts
+                .iter()
+                .map(move |fact| (story.renames.fact(fact), it))
+        };
+        Self {
+            story,
+            enums: enums.iter().flat_map(of_facts).collect(),
+            report: Report::default(),
+        }
+    }
+
     /// `None` if it stood for a case that is gone. Any value that is no case stays as it is.
     fn convert(&mut self, fact: &FactName, value: Value) -> Option<Value> {
         let cases = || self.story.fact_cases(fact);
@@ -59,16 +86,7 @@ impl StoryState {
         let story = self.story.clone();
         let facts = &story.code.facts;
         let now = |name: &FactName| FactName::from(story.renames.fact(name));
-        let by_fact = enums
-            .iter()
-            .flat_map(|it| it.facts.iter().map(move |fact| (fact, it)));
-        let mut converter = Converter {
-            story: &story,
-            enums: by_fact
-                .map(|(fact, it)| (story.renames.fact(fact), it))
-                .collect(),
-            report: Report::default(),
-        };
+        let mut converter = Converter::new(&story, enums);
         self.kept.clear();
         self.values = vec![None; facts.items.len()];
         for (name, value) in &written {
