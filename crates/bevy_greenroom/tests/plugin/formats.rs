@@ -1,6 +1,8 @@
 //! The committed sample of every stored format still opens, whole. The samples are never edited:
 //! a new version gets a new folder. The command's tests open the lock files.
 
+mod patch;
+
 use crate::{audio::tone, dialogue::screen::with_layout, support::*};
 use bevy::asset::LoadState;
 use bevy_greenroom::testing::TestGameBuilder;
