@@ -2,6 +2,8 @@
 
 pub(crate) mod approach;
 pub(crate) mod attention;
+#[cfg(feature = "expressive")]
+pub(crate) mod expressive;
 pub(crate) mod eyelines;
 pub(crate) mod manners;
 pub(crate) mod movement;
@@ -9,6 +11,8 @@ pub(crate) mod movement;
 pub(crate) mod performer;
 pub(crate) mod posture;
 pub(crate) mod sight;
+#[cfg(feature = "stage")]
+pub(crate) mod speech;
 
 use crate::{conversation::talkable::find_target, frame::sets::GreenroomSystems};
 use bevy::prelude::*;

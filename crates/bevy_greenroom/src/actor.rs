@@ -14,7 +14,7 @@ pub use bodies::eye_position;
 pub use description::{Actor, Eyes, Forward};
 pub use doubles::{DoubleOf, StoodInBy};
 
-pub(crate) use bodies::{ancestors, position, world_pose};
+pub(crate) use bodies::position;
 #[cfg(feature = "stage")]
 pub(crate) use description::Given;
 pub(crate) use description::level_turn;

@@ -1,6 +1,8 @@
 //! What every part of a frame shares: its order, its clock, the screen and overlays.
 
 pub(crate) mod frame_time;
+#[cfg(any(feature = "voice", feature = "expressive"))]
+pub(crate) mod morphs;
 pub(crate) mod overlay;
 pub(crate) mod pose;
 pub(crate) mod screen;

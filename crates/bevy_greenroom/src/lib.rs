@@ -29,7 +29,7 @@
 //! | Start a talk, and hear what is said | [`conversations`] |
 //! | Let the story call your systems | [`commands`] |
 //! | Stop your controls while the player talks | [`holds`] |
-//! | Give speakers bodies | [`actors`], [`performers`] |
+//! | Give speakers bodies | [`actors`], [`expression`], [`performers`] |
 //! | Film a talk | [`staging`], [`scenery`], [`sequences`] |
 //! | Fill a town | [`schedules`], [`barks`] |
 //! | Restyle or replace the dialogue box | [`interface`] |
@@ -64,6 +64,9 @@ mod ui;
 
 pub use topics::*;
 
+#[cfg(feature = "expressive")]
+#[doc(no_inline)]
+pub use expression::*;
 #[cfg(feature = "performer")]
 #[doc(no_inline)]
 pub use performers::*;

@@ -54,6 +54,8 @@ impl PluginGroup for GreenroomPlugins {
         let group = group.add(crate::audio::mixer::MixerPlugin);
         #[cfg(feature = "performer")]
         let group = group.add(crate::acting::performer::PerformerPlugin);
+        #[cfg(feature = "expressive")]
+        let group = group.add(crate::acting::expressive::ExpressivePlugin);
         #[cfg(feature = "schedule")]
         let group = group.add(crate::town::schedule::SchedulePlugin);
         #[cfg(feature = "input")]

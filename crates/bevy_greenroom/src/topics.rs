@@ -4,6 +4,8 @@ pub mod actors;
 pub mod barks;
 pub mod commands;
 pub mod conversations;
+#[cfg(feature = "expressive")]
+pub mod expression;
 pub mod holds;
 pub mod interface;
 #[cfg(feature = "performer")]

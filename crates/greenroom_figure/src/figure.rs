@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::Limbs;
+
 /// A character's measurements, in model space and at rest. Nodes are indices into the model's.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -29,6 +31,8 @@ pub struct Figure {
     pub height: f32,
     /// A biped's left and right upper legs, each with its direction from hip to knee; or empty.
     pub thighs: Vec<(usize, Vec3)>,
+    /// The nodes that can be moved to make it act.
+    pub limbs: Limbs,
     /// At most 32 convex pieces that follow what is drawn.
     pub lumps: Vec<Lump>,
     /// The guesses that were weak.

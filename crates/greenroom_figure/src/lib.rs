@@ -52,6 +52,7 @@ mod face;
 mod facing;
 mod figure;
 mod head;
+mod limbs;
 mod lumps;
 mod measure;
 mod mirror;
@@ -64,5 +65,6 @@ mod surface;
 mod view;
 
 pub use figure::{Doubt, Figure, Lump};
+pub use limbs::{Arm, Limbs};
 pub use measure::measure;
 pub use model::{Model, Node, Part, Texture};

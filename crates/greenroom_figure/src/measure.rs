@@ -8,7 +8,7 @@ use crate::figure::{Doubt, Figure};
 use crate::model::Model;
 use crate::skeleton::Skeleton;
 use crate::surface::Surface;
-use crate::{body, face, facing, head, lumps, mirror};
+use crate::{body, face, facing, head, limbs, lumps, mirror};
 
 /// The score of a likely head with plain eyes, past which no other mirror is worth trying.
 const CERTAIN: f32 = 2.3;
@@ -124,6 +124,7 @@ fn measure_centred(surface: &Surface, faces_z: bool) -> Option<(f32, Figure)> {
         body_radius: unit * body::radius(skeleton, head, face),
         height: unit * body::height(skeleton),
         thighs,
+        limbs: limbs::find(skeleton, node, side),
         lumps,
         doubts: doubts
             .into_iter()

@@ -84,3 +84,14 @@ pub(crate) fn side(name: &str) -> f32 {
     };
     words(name).iter().find_map(side).unwrap_or(0.0)
 }
+
+pub(crate) fn is_jaw(name: &str) -> bool {
+    names(name, &["jaw", "jawroot", "lowerjaw", "顎", "あご"]) && !names(name, &["upper"])
+}
+
+pub(crate) fn is_collar(name: &str) -> bool {
+    names(
+        name,
+        &["clavicle", "collar", "collarbone", "肩", "左肩", "右肩"],
+    )
+}

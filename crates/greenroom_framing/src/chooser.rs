@@ -9,6 +9,9 @@ const CLOSE_UPS_FROM: f32 = 0.75;
 /// Above what a long scene builds up to by itself, so that it takes a mood or a style.
 const PEAK_FROM: f32 = 0.45;
 
+/// The seconds of a line that need not be seen.
+const BRIEF: f32 = 2.1;
+
 /// Past this slope between two people's eyes, a shoulder no longer makes a foreground.
 const STEEP_EYELINE: f32 = 20f32.to_radians();
 
@@ -59,6 +62,10 @@ pub enum Occasion {
     CastChanged,
     /// The shot on screen is no longer legal.
     ShotBroken,
+    /// A silence or a blow has fallen on the listener.
+    Reaction,
+    /// Choices have opened, and [`Beat::chooser`] has to answer.
+    Choosing,
 }
 
 impl fmt::Display for Occasion {
@@ -70,6 +77,8 @@ impl fmt::Display for Occasion {
             Self::SpeechGoesOn => "the speech goes on",
             Self::CastChanged => "someone joined or left",
             Self::ShotBroken => "the shot stopped working",
+            Self::Reaction => "reaction",
+            Self::Choosing => "a choice to make",
         })
     }
 }
@@ -104,6 +113,15 @@ pub struct Beat<'a> {
     pub hurried: bool,
     /// A number from 0 up to 1 out of the director's seeded stream, new for each line.
     pub chance: f32,
+    /// Whether a peak, a choice or the end is a few lines away. This and the next two need a
+    /// director who [reads ahead](crate::Director::read_ahead).
+    pub is_building: bool,
+    /// Whether the line is one of several short ones that two people trade.
+    pub is_quick_exchange: bool,
+    /// Who says the next line.
+    pub next_speaker: Option<PersonId>,
+    /// Who has to choose, as choices open.
+    pub chooser: Option<PersonId>,
     /// The stage's style.
     pub style: &'a Style,
 }
@@ -114,9 +132,11 @@ pub struct FilmGrammar;
 
 impl ShotChooser for FilmGrammar {
     fn wishes(&mut self, beat: &Beat<'_>) -> Vec<Wish> {
-        let mut wishes = match beat.line.and_then(|line| line.shot) {
-            Some(hint) if beat.occasion != Occasion::CastChanged => hinted(beat, hint),
-            _ => Vec::new(),
+        let mut wishes = match (beat.line.and_then(|line| line.shot), beat.occasion) {
+            (None, _) | (_, Occasion::CastChanged) => Vec::new(),
+            (Some(ShotHint::Hold), _) => vec![Wish::Stay],
+            (_, Occasion::Reaction | Occasion::Choosing) => Vec::new(),
+            (Some(hint), _) => hinted(beat, hint),
         };
         wishes.extend(unhinted(beat));
         wishes
@@ -145,7 +165,11 @@ fn unhinted(beat: &Beat<'_>) -> Vec<Wish> {
         Occasion::Opening | Occasion::CastChanged => vec![Wish::Wide],
         // A listener means little until the speaker has been seen.
         Occasion::LongSpeech if is_on_wide => cover(beat, on_screen(beat)),
-        Occasion::LongSpeech => [listener(beat), vec![Wish::Stay]].concat(),
+        Occasion::Choosing => {
+            let chooser = beat.chooser.map(|id| cover(beat, id));
+            [chooser.unwrap_or_default(), vec![Wish::Stay]].concat()
+        }
+        Occasion::LongSpeech | Occasion::Reaction => [listener(beat), vec![Wish::Stay]].concat(),
         Occasion::SpeechGoesOn => cover(beat, on_screen(beat)),
         Occasion::ShotBroken if beat.lines <= 1 && beat.viewer.is_none() => vec![Wish::Wide],
         Occasion::ShotBroken => cover(beat, on_screen(beat)),
@@ -159,10 +183,28 @@ fn new_line(beat: &Beat<'_>) -> Vec<Wish> {
     let is_worth_a_cut =
         line.is_silence || is_question || (is_spoken && (line.words > 1 || line.mood.is_some()));
     let mut wishes = Vec::new();
-    if !is_worth_a_cut {
+    // A brief aside is heard over the person who is about to go on.
+    let is_aside = line.seconds <= BRIEF
+        && !(is_question || line.is_silence || line.is_emphatic || line.mood.is_some())
+        && beat.intensity < SINGLES_FROM
+        && beat.next_speaker != line.speaker
+        && (beat.current).is_some_and(|it| it.subject.is_some() && it.subject == beat.next_speaker);
+    if beat.is_quick_exchange && beat.viewer.is_none() && beat.intensity < CLOSE_UPS_FROM {
+        let has_both = |shot: &Shot| {
+            let mut pair = beat.addressee.iter().chain([&beat.speaker]);
+            pair.all(|id| shot.framed.contains(id))
+        };
+        wishes.extend(beat.current.is_some_and(has_both).then_some(Wish::Stay));
+        wishes.push(Wish::TwoShot);
+    }
+    if !is_worth_a_cut || is_aside {
         wishes.push(Wish::Stay);
     }
-    let is_peak = is_question || line.is_silence || line.is_emphatic || beat.intensity >= PEAK_FROM;
+    let is_peak = beat.is_building
+        || is_question
+        || line.is_silence
+        || line.is_emphatic
+        || beat.intensity >= PEAK_FROM;
     let every = beat.style.wide_every as f32;
     let needs_air = every > 0.0
         && !is_peak

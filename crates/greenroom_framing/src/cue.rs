@@ -15,6 +15,14 @@ pub enum Cue {
     ChoicesOpened,
     /// A choice was made.
     ChoicesClosed,
+    /// This person has to choose. It follows [`ChoicesOpened`](Self::ChoicesOpened), and the shot
+    /// turns to them if it can do so at once.
+    Choosing(PersonId),
+    /// Nobody speaks for a while. The silence plays on whoever was last spoken to.
+    Pause,
+    /// The line has a recording of this many seconds. One that is quicker than the speaker's
+    /// others is more intense.
+    Heard(f32),
 }
 
 impl From<Line> for Cue {
@@ -47,6 +55,11 @@ pub struct Line {
     /// Whether it may be a peak of the scene, as an exclamation or the last line is. The camera
     /// does not return to the master for it.
     pub is_emphatic: bool,
+    /// How intense its words are, from 0 to 1. A director who
+    /// [reads ahead](crate::Director::read_ahead) goes by this where there is no mood.
+    pub charge: f32,
+    /// The second at which it stops for a long pause, which such a director plays on the listener.
+    pub pauses_at: Option<f32>,
 }
 
 impl Line {
@@ -63,6 +76,8 @@ impl Line {
             opens_choices: false,
             is_silence: false,
             is_emphatic: false,
+            charge: 0.0,
+            pauses_at: None,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Decides when to cut, and keeps the rules that span several shots.
 
 mod doubles;
+mod drama;
 mod plan;
 mod rhythm;
 mod spacing;
@@ -16,9 +17,10 @@ use crate::cast::{Cast, Exchange};
 use crate::geometry::{elevation, is_usable, within};
 use crate::rules::{Axis, Side, Standard};
 use crate::sight::{Omissions, Sight};
+use crate::solver::Finesse;
 use crate::style::SHORTEST_HOLD;
 use crate::{
-    Beat, Coverage, Cue, Double, Explanation, Fault, FilmGrammar, Frame, Occasion, Outcome,
+    Beat, Coverage, Cue, Double, Explanation, Fault, FilmGrammar, Frame, Line, Occasion, Outcome,
     PersonId, Picture, Scenery, Set, ShotChooser, Style,
 };
 use plan::{Decision, Planner};
@@ -88,6 +90,15 @@ impl Director {
     /// Says what has happened, for the next [`update`](Self::update) to act on.
     pub fn cue(&mut self, cue: impl Into<Cue>) {
         self.cues.push(cue.into());
+    }
+
+    /// Gives the lines that will follow the one being cued, as far as the next choice.
+    ///
+    /// From the first call on, the director reads the scene. It builds to a peak, keeps a quick
+    /// exchange in a two-shot, shows a blow landing, opens on the place, varies its set-ups and
+    /// looks for depth behind a face.
+    pub fn read_ahead(&mut self, lines: impl IntoIterator<Item = Line>) {
+        self.rhythm.drama.get_or_insert_default().ahead = lines.into_iter().collect();
     }
 
     /// Moves on by `dt` seconds and says what to show. The first call opens the scene, whether or
@@ -249,6 +260,7 @@ impl Director {
         let current = keepable.map(|setup| setup.shot(cast));
         let eyes_of = |id| cast.person(id).map(|body| body.eyes);
         let eyeline = eyes_of(exchange.speaker).zip(exchange.addressee.and_then(eyes_of));
+        let standing = self.rhythm.standing();
         let wishes = self.chooser.wishes(&Beat {
             occasion,
             line: self.rhythm.line(),
@@ -266,6 +278,10 @@ impl Director {
             eyeline_slope: eyeline.map_or(0.0, |(from, to)| elevation(to - from).abs()),
             hurried: self.rhythm.is_hurried(),
             chance: self.rhythm.chance(),
+            is_building: standing.is_building,
+            is_quick_exchange: standing.is_quick,
+            next_speaker: standing.next_speaker,
+            chooser: self.rhythm.chooser(),
             style: &self.style,
         });
         let planner = Planner {
@@ -278,6 +294,10 @@ impl Director {
             side: self.side_for(exchange),
             established_from: self.established_from,
             tightness: self.style.tightness,
+            finesse: self.rhythm.drama.as_ref().map(|_| Finesse {
+                establishes: occasion == Occasion::Opening && self.style.coverage == Coverage::Full,
+                chance: self.rhythm.chance(),
+            }),
             insists_on_master: self.style.coverage == Coverage::MasterOnly
                 || self.rhythm.line().is_some_and(|line| line.shot.is_some()),
             may_open_spacing: self.moves.is_empty() && spacing::is_allowed(cast),

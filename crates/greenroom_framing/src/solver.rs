@@ -29,6 +29,15 @@ use shortlist::{Shortlist, Stage};
 
 const POOR_SHOULDER_SHOT: f32 = 2.2;
 
+/// The extra care of a director who reads the scene.
+#[derive(Clone, Copy)]
+pub(crate) struct Finesse {
+    /// Whether a two-shot stands back to show the place.
+    pub establishes: bool,
+    /// From 0 to 1. It moves a reverse a little, so that no two are quite the same.
+    pub chance: f32,
+}
+
 /// A camera that has been set up for a shot.
 #[derive(Clone, Debug)]
 pub(crate) struct Setup {
@@ -77,6 +86,7 @@ pub(crate) struct Solver<'a> {
     /// The subjects of the shot being cut from.
     pub before: &'a [LastSeen],
     pub tightness: f32,
+    pub finesse: Option<Finesse>,
     windows: Vec<Region>,
     /// The walls that have been measured, and the spots at which none could be flown.
     walls: RefCell<Vec<Result<Wall, Vec3>>>,
@@ -100,6 +110,7 @@ impl<'a> Solver<'a> {
             favoured: Side::Left,
             before: &[],
             tightness,
+            finesse: None,
             windows: cast.screen.windows(WINDOW_MARGIN),
             walls: RefCell::default(),
             is_glancing: false,

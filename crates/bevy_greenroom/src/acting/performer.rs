@@ -2,10 +2,12 @@
 
 mod fidget;
 mod gesture;
+pub(crate) mod layer;
 mod performance;
-mod playing;
-mod rig;
-mod stance;
+pub(crate) mod playing;
+pub(crate) mod rig;
+pub(crate) mod stance;
+pub(crate) mod start;
 mod step;
 
 pub use performance::{Perform, Performance, Performing, StepEnded, StepStarted};
@@ -42,6 +44,7 @@ impl Plugin for PerformerPlugin {
             .register_type_data::<Range<f32>, ReflectDeserialize>()
             .add_plugins((
                 rig::plugin,
+                layer::plugin,
                 playing::plugin,
                 stance::plugin,
                 fidget::plugin,
@@ -55,7 +58,7 @@ impl Plugin for PerformerPlugin {
                     playing::follow,
                     gesture::follow_lines,
                     fidget::fidget,
-                    playing::begin,
+                    start::begin,
                     stance::take_stances,
                 )
                     .chain()

@@ -196,11 +196,3 @@ pub fn eye_position(world: &World, actor: Entity) -> Option<Vec3> {
 pub(crate) fn position(world: &World, entity: Entity) -> Vec3 {
     world.position(entity)
 }
-
-pub(crate) fn world_pose(world: &World, entity: Entity) -> Affine3A {
-    world.world_pose(entity)
-}
-
-pub(crate) fn ancestors(world: &World, entity: Entity) -> impl Iterator<Item = Entity> + '_ {
-    world.ancestors(entity)
-}

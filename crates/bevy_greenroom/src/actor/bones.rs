@@ -34,14 +34,14 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Where changed models are looked at.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Inspecting;
+pub(crate) struct Inspecting;
 
 /// The actors whose models have gained or lost something.
 #[derive(Resource, Default)]
-pub(super) struct ChangedModels {
+pub(crate) struct ChangedModels {
     noted: EntityIndexSet,
     /// Those that were noted before this frame's inspection.
-    pub(super) inspected: EntityIndexSet,
+    pub(crate) inspected: EntityIndexSet,
 }
 
 #[derive(SystemParam)]
@@ -63,7 +63,7 @@ impl ModelChanges<'_, '_> {
 pub(super) struct Warned(Vec<String>);
 
 /// Logs a warning about an actor, unless it has been logged before.
-pub(super) fn warn_once_of(commands: &mut Commands, actor: Entity, warning: String) {
+pub(crate) fn warn_once_of(commands: &mut Commands, actor: Entity, warning: String) {
     let warn = move |mut actor: EntityWorldMut| {
         let mut warned = actor.entry::<Warned>().or_default().into_mut();
         if !warned.0.contains(&warning) {

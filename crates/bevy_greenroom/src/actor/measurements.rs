@@ -2,7 +2,7 @@
 
 use super::description::{Actor, level_turn, yaw};
 use bevy::{math::Affine3A, prelude::*};
-use std::{fmt, sync::Arc};
+use std::fmt;
 
 /// On an [`Actor`] whose model has been measured: what was found, or given in its place.
 ///
@@ -32,10 +32,15 @@ pub struct Measurements {
     /// On the face, between the eyes.
     pub(crate) face: Vec3,
     pub(crate) head_centre: Vec3,
+    #[cfg(feature = "stage")]
     pub(crate) eye_spacing: f32,
+    /// The bone that carries all that a gesture moves.
+    #[cfg(feature = "performer")]
+    pub(crate) upper_body: Entity,
     /// Each upper leg, and the way that it points at rest.
     pub(crate) thighs: Vec<(Anchor, Vec3)>,
-    pub(crate) lumps: Arc<[Lump]>,
+    #[cfg(feature = "stage")]
+    pub(crate) lumps: std::sync::Arc<[Lump]>,
     /// The weak guesses that nothing was given for, each with its remedy.
     pub(crate) doubts: Vec<Doubt>,
 }
@@ -49,6 +54,7 @@ pub(crate) struct Anchor {
 }
 
 /// A convex piece of what is drawn.
+#[cfg(feature = "stage")]
 #[derive(Debug)]
 pub(crate) struct Lump {
     pub(crate) anchor: Anchor,

@@ -16,7 +16,7 @@ use bevy::{
     prelude::*,
     tasks::AsyncComputeTaskPool,
 };
-use greenroom_figure::Figure;
+use greenroom_figure::{Figure, Node};
 use model::ModelAssets;
 use outline::{Outline, Outliner};
 use std::sync::{Arc, LazyLock};
@@ -47,6 +47,7 @@ struct Job {
     figure: Pending,
     due: u32,
     meshes: Arc<[AssetId<Mesh>]>,
+    nodes: Arc<[Node]>,
 }
 
 #[derive(Resource, Default)]
@@ -67,7 +68,20 @@ impl Measuring {
 
 /// On a measured actor: the job that their measurements came from.
 #[derive(Component)]
-struct MeasuredBy(Pending);
+#[cfg_attr(not(feature = "expressive"), expect(dead_code))]
+pub(crate) struct MeasuredBy {
+    figure: Pending,
+    /// The model at rest, and each node's entity.
+    pub(crate) nodes: Arc<[Node]>,
+    pub(crate) entities: Vec<Entity>,
+}
+
+#[cfg(feature = "expressive")]
+impl MeasuredBy {
+    pub(crate) fn figure(&self) -> Option<&Figure> {
+        LazyLock::force(&self.figure).as_ref()
+    }
+}
 
 fn forget_reloaded(mut events: MessageReader<AssetEvent<Mesh>>, mut measuring: ResMut<Measuring>) {
     for event in events.read() {
@@ -130,6 +144,7 @@ let measure = move || greenroom_figure::measure(&model.posed());
                 figure,
                 due: measuring.frame + frames,
                 meshes: outline.parts.iter().map(|part| part.mesh).collect(),
+                nodes: outline.nodes.as_slice().into(),
             }
         });
         measuring.under_way.insert(entity, (outline, job.clone()));
@@ -167,7 +182,7 @@ fn deliver(
         };
         let found = findings::measurements(&actor, outline, figure);
         let is_known = before.is_some_and(|(before, by)| {
-            Arc::ptr_eq(&by.0, &job.figure) && before.head.entity == found.head.entity
+            Arc::ptr_eq(&by.figure, &job.figure) && before.head.entity == found.head.entity
         });
         if !is_known || actor.is_changed() {
             debug!("the actor `{}` is {found}", actor.name);
@@ -175,7 +190,11 @@ fn deliver(
             for warning in findings::warnings(&actor.name, &found, scale) {
                 warn_once_of(&mut commands, entity, warning);
             }
-            let by = MeasuredBy(job.figure.clone());
+            let by = MeasuredBy {
+                figure: job.figure.clone(),
+                nodes: job.nodes.clone(),
+                entities: outline.entities.clone(),
+            };
             commands.entity(entity).try_insert((found, by));
         }
         false

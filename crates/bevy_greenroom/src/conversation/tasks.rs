@@ -55,6 +55,14 @@ pub struct SavedTask {
 #[derive(Component)]
 pub(crate) struct Countdown(pub(crate) Duration);
 
+#[cfg(feature = "stage")]
+impl Countdown {
+    /// Whether it is a silence that someone could be seen to take in.
+    pub(crate) fn is_long(&self) -> bool {
+        self.0 >= Duration::from_millis(800)
+    }
+}
+
 /// `None` if the conversation has ended.
 pub(super) fn begin(
     world: &mut World,

@@ -29,6 +29,17 @@ pub(crate) fn plugin(app: &mut App) {
     if app.world().contains_resource::<driven::Driven>() {
         return;
     }
+    #[cfg(feature = "expressive")]
+    {
+        use crate::acting::expressive::ReducedMotion;
+        fn share_reduced_motion(settings: Res<StagingSettings>, mut shared: ResMut<ReducedMotion>) {
+            shared.set_if_neq(ReducedMotion(settings.reduced_motion));
+        }
+        app.init_resource::<ReducedMotion>().add_systems(
+            PostUpdate,
+            share_reduced_motion.in_set(GreenroomSystems::Direct),
+        );
+    }
     overlay::plugin::<Whole<Transform>>(app);
     overlay::plugin::<lens::Lens>(app);
     overlay::plugin::<lens::Focus>(app);

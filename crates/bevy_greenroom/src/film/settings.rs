@@ -18,7 +18,7 @@ use std::time::Duration;
 pub struct StagingSettings {
     /// Off, every conversation gets the plain box. It can be switched in mid-conversation.
     pub enabled: bool,
-    /// Turns off camera moves and blends: the camera only cuts.
+    /// Turns off camera moves and blends: the camera only cuts. `Expressive` actors move less.
     pub reduced_motion: bool,
     /// How long the camera takes to travel back to the game's.
     pub hand_back: Duration,
@@ -26,6 +26,9 @@ pub struct StagingSettings {
     pub doubles: bool,
     /// What a shot may leave out or move.
     pub cheats: StageCheats,
+    /// Whether the director reads ahead to the next choice, and cuts to the shape of the scene.
+    /// `None` does so when anyone who takes part is `Expressive`.
+    pub reads_ahead: Option<bool>,
 }
 
 impl Default for StagingSettings {
@@ -36,6 +39,7 @@ impl Default for StagingSettings {
             hand_back: Duration::from_millis(900),
             doubles: true,
             cheats: StageCheats::ALL,
+            reads_ahead: None,
         }
     }
 }

@@ -27,7 +27,7 @@ use crate::{
     acting::{posture::Posing, sight::meshes::RefreshScenery},
     actor::nearby::{self, Tracked, Tracking},
     film::camera::{self, Overruling, PosingCamera, Shooting},
-    frame::sets::GreenroomSystems,
+    frame::{pose::Layering, sets::GreenroomSystems},
 };
 use bevy::{math::Affine3A, prelude::*};
 use greenroom_framing::ShotChooser;
@@ -73,6 +73,7 @@ impl Plugin for StagePlugin {
                         .in_set(GreenroomSystems::Direct),
                     (double::copy_bodies, double::place)
                         .chain_ignore_deferred()
+                        .before_ignore_deferred(Layering)
                         .before_ignore_deferred(Posing)
                         .in_set(GreenroomSystems::Act),
                     double::mirror

@@ -4,7 +4,7 @@ use super::{
     overlay::{self, Overlay, Rotation, Translation},
     sets::GreenroomSystems,
 };
-use bevy::prelude::*;
+use bevy::{ecs::system::SystemParam, prelude::*};
 
 pub(crate) fn plugin(app: &mut App) {
     overlay::plugin::<Rotation>(app);
@@ -16,6 +16,11 @@ pub(crate) fn plugin(app: &mut App) {
         .configure_sets(PostUpdate, applying)
         .add_systems(PostUpdate, apply.in_set(ApplyPoses));
 }
+
+/// Where clips are drawn over a model's own animation, before anything is aimed.
+#[cfg(any(feature = "performer", feature = "stage"))]
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Layering;
 
 /// Where the [`PoseOverlay`] is written to the entities.
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -54,26 +59,40 @@ impl PoseOverlay {
     }
 }
 
-fn apply(
-    mut asked: ResMut<PoseOverlay>,
-    mut rotations: ResMut<Overlay<Rotation>>,
-    mut translations: ResMut<Overlay<Translation>>,
-    mut transforms: Query<&mut Transform>,
-) {
-    for (entity, turn) in asked.turns.drain(..) {
-        if let Ok(mut transform) = transforms.get_mut(entity) {
-            match (turn * transform.rotation).normalize() {
-                turned if turned.is_finite() => rotations.set(entity, &mut transform, turned),
-                _ => debug_once!("a turn of {entity} is not a rotation, and is left out"),
-            }
+/// Overlays bones at once, for a system whose result the next one has to see.
+#[derive(SystemParam)]
+pub(crate) struct Bones<'w, 's> {
+    pub(crate) transforms: Query<'w, 's, &'static mut Transform>,
+    rotations: ResMut<'w, Overlay<Rotation>>,
+    translations: ResMut<'w, Overlay<Translation>>,
+}
+
+impl Bones<'_, '_> {
+    /// Gives a bone the rotation and translation that `pose` makes of its transform.
+    pub(crate) fn set(&mut self, bone: Entity, pose: impl FnOnce(&Transform) -> (Quat, Vec3)) {
+        let Ok(mut transform) = self.transforms.get_mut(bone) else {
+            return;
+        };
+        let (rotation, translation) = pose(&transform);
+        if !(rotation.is_finite() && translation.is_finite()) {
+            return debug_once!("a pose of {bone} is not finite, and is left out");
+        }
+        if rotation != transform.rotation {
+            self.rotations.set(bone, &mut transform, rotation);
+        }
+        if translation != transform.translation {
+            self.translations.set(bone, &mut transform, translation);
         }
     }
+}
+
+fn apply(mut asked: ResMut<PoseOverlay>, mut bones: Bones) {
+    for (entity, turn) in asked.turns.drain(..) {
+        bones.set(entity, |it| {
+            ((turn * it.rotation).normalize(), it.translation)
+        });
+    }
     for (entity, shift) in asked.shifts.drain(..) {
-        if let Ok(mut transform) = transforms.get_mut(entity) {
-            match transform.translation + shift {
-                moved if moved.is_finite() => translations.set(entity, &mut transform, moved),
-                _ => debug_once!("a shift of {entity} is not finite, and is left out"),
-            }
-        }
+        bones.set(entity, |it| (it.rotation, it.translation + shift));
     }
 }

@@ -34,6 +34,12 @@ impl Plugin for SchedulePlugin {
         let reaction =
             |world: &World, actor| world.get::<Scheduled>(actor)?.reaction().map(String::from);
         app.insert_resource(crate::acting::approach::FirstReaction(reaction));
+        #[cfg(feature = "expressive")]
+        app.add_observer(|on: On<ActivityChanged>, mut commands: Commands| {
+            let activity = on.activity.as_ref().map(ToString::to_string);
+            let occupation = crate::acting::expressive::Occupation(activity);
+            commands.entity(on.actor).try_insert(occupation);
+        });
         app.add_plugins((
             area::plugin,
             clock::plugin,

@@ -5,6 +5,7 @@ mod damaged;
 mod files;
 mod generated;
 mod given;
+mod limbs;
 mod lumps;
 mod people;
 mod workshop;

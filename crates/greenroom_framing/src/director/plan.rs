@@ -7,7 +7,7 @@ use super::spacing::{self, Move};
 use crate::cast::{Cast, Exchange};
 use crate::rules::{LastSeen, Side};
 use crate::sight::Sight;
-use crate::solver::{Request, Setup, Solver};
+use crate::solver::{Finesse, Request, Setup, Solver};
 use crate::{Double, Fault, PersonId, Refusal, ShotKind, Wish};
 
 /// A group's wide at this cost is worth comparing with one of doubles on an arc.
@@ -43,6 +43,7 @@ pub(super) struct Planner<'a> {
     pub side: Option<Side>,
     pub established_from: Option<Vec3>,
     pub tightness: f32,
+    pub finesse: Option<Finesse>,
     /// Whether a spoilt two-shot is still better than a single.
     pub insists_on_master: bool,
     pub may_open_spacing: bool,
@@ -216,6 +217,7 @@ impl<'a> Attempt<'a> {
             planner.exchange,
             planner.tightness,
         );
+        solver.finesse = planner.finesse;
         solver.before = planner.before.unwrap_or_default();
         let established = solver
             .axis

@@ -3,6 +3,7 @@
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::Rng;
 
+use super::drama::{Drama, Standing};
 use crate::cast::{Cast, Exchange};
 use crate::geometry::within;
 use crate::style::SHORTEST_HOLD;
@@ -11,6 +12,8 @@ use crate::{Cue, Line, Occasion, PersonId, Style};
 /// Keeps the director's numbers apart from any other stream made from the same seed.
 const STREAM: u64 = u64::from_be_bytes(*b"director");
 const REACTION_SECONDS: f32 = 2.2;
+/// A line's seconds allow this long after its last word.
+const AFTER_WORDS: f32 = 1.0;
 const MOST_BUILD_UP: f32 = 0.4;
 /// How far a writer's mood fades toward the scene's own intensity with each line.
 const MOOD_FADE: f32 = 0.08;
@@ -52,6 +55,10 @@ pub(super) struct Rhythm {
     cast_changed: bool,
     /// The next occasion within this line, and the line's age when it falls due.
     next: Option<(Occasion, f32)>,
+    /// Present once the director has been given lines to read ahead.
+    pub drama: Option<Drama>,
+    /// Who has to choose, in the frame in which their choices open.
+    chooser: Option<PersonId>,
 }
 
 impl Rhythm {
@@ -71,6 +78,8 @@ impl Rhythm {
             choices_are_open: false,
             cast_changed: false,
             next: None,
+            drama: None,
+            chooser: None,
         }
     }
 
@@ -89,10 +98,19 @@ impl Rhythm {
             .as_ref()
             .is_some_and(|before| *before != present);
         self.present = Some(present);
+        self.chooser = None;
         for cue in cues {
-            self.choices_are_open = cue == Cue::ChoicesOpened;
-            if let Cue::Line(line) = cue {
-                self.begin(line, cast, style);
+            match cue {
+                Cue::Line(line) => {
+                    self.choices_are_open = false;
+                    self.begin(line, cast, style);
+                }
+                Cue::ChoicesOpened => self.choices_are_open = true,
+                Cue::ChoicesClosed => self.choices_are_open = false,
+                Cue::Choosing(id) => self.chooser = cast.body(id).map(|body| body.id),
+                Cue::Pause if self.lines > 0 => self.next = Some((Occasion::Reaction, 0.0)),
+                Cue::Pause => {}
+                Cue::Heard(seconds) => self.hear(within(seconds, 0.1, 3600.0, 0.1)),
             }
         }
         // Before anyone speaks, assume that the first to do so is not the player, who is listed first.
@@ -161,9 +179,46 @@ impl Rhythm {
         let fading = self.mood.filter(|mood| (mood - base).abs() > MOOD_FADE);
         let faded = fading.map(|mood| mood + MOOD_FADE.copysign(base - mood));
         self.mood = line.mood.map(|mood| mood.intensity()).or(faded);
+        if let Some(drama) = &mut self.drama {
+            drama.begin(line, self.line);
+            self.keep_peak();
+        }
         self.chance = (self.random.next_u32() >> 8) as f32 / (1 << 24) as f32;
         (self.line, self.line_age) = (Some(line), 0.0);
         self.next = Some((occasion, 0.0));
+    }
+
+    /// A peak fades as a writer's mood does, so the scene stays with it.
+    fn keep_peak(&mut self) {
+        let own = self.standing().own;
+        if own > self.mood.unwrap_or(0.0) {
+            self.mood = Some(own);
+        }
+    }
+
+    fn hear(&mut self, seconds: f32) {
+        let Some(line) = &mut self.line else {
+            return;
+        };
+        let seconds = seconds + AFTER_WORDS;
+        self.drama.iter_mut().for_each(|it| it.hear(*line, seconds));
+        let stretch = seconds / line.seconds.max(AFTER_WORDS);
+        line.pauses_at = line.pauses_at.map(|at| at * stretch);
+        line.seconds = seconds;
+        self.keep_peak();
+        self.next = match self.next {
+            Some((occasion, at)) => Some((occasion, at * stretch)),
+            None => self.reaction(),
+        };
+    }
+
+    /// When a long pause or a blow in this line should be seen to land.
+    fn reaction(&self) -> Option<(Occasion, f32)> {
+        let line = self.line.filter(|_| self.drama.is_some());
+        let line = line.filter(|it| it.shot.is_none() && !it.opens_choices && it.words > 0)?;
+        let end = (self.standing().is_blow).then_some(line.seconds - AFTER_WORDS);
+        let pause = line.pauses_at.filter(|&at| at > self.line_age);
+        Some((Occasion::Reaction, pause.or(end)?))
     }
 
     /// The occasion that has fallen due, if any. Only ask when a cut is allowed: it is then spent.
@@ -173,8 +228,19 @@ impl Rhythm {
             .filter(|&(_, at)| at <= self.line_age)
             .map(|(occasion, _)| occasion);
         if let Some(occasion) = due {
-            self.next = self.occasion_after(occasion, style);
+            let reaction = self.reaction().filter(|_| occasion != Occasion::Reaction);
+            let next = reaction
+                .into_iter()
+                .chain(self.occasion_after(occasion, style));
+            self.next = next.min_by(|a, b| a.1.total_cmp(&b.1));
         }
+        // A question that has not had its own shot yet keeps it.
+        let is_asked = due.is_none() || self.line.is_some_and(|line| !line.opens_choices);
+        let due = self
+            .chooser
+            .filter(|_| is_asked)
+            .map(|_| Occasion::Choosing)
+            .or(due);
         if self.cast_changed && (!self.choices_are_open || due.is_some()) {
             self.cast_changed = false;
             return Some(Occasion::CastChanged);
@@ -194,7 +260,7 @@ impl Rhythm {
                 let at = line.seconds * (0.52 + 0.1 * self.chance);
                 (Occasion::LongSpeech, at.max(self.line_age + SHORTEST_HOLD))
             }
-            Occasion::LongSpeech => {
+            Occasion::LongSpeech | Occasion::Reaction => {
                 self.speech = Speech::default();
                 (Occasion::SpeechGoesOn, self.line_age + REACTION_SECONDS)
             }
@@ -222,7 +288,22 @@ impl Rhythm {
     }
 
     pub fn intensity(&self, style: &Style) -> f32 {
-        self.mood.unwrap_or_else(|| self.base_intensity(style))
+        let own = self.mood.unwrap_or_else(|| self.base_intensity(style));
+        match self.line.and_then(|line| line.mood) {
+            Some(_) => own,
+            None => own.max(self.standing().build),
+        }
+    }
+
+    pub fn standing(&self) -> Standing {
+        self.drama
+            .as_ref()
+            .map(|it| it.standing)
+            .unwrap_or_default()
+    }
+
+    pub fn chooser(&self) -> Option<PersonId> {
+        self.chooser
     }
 
     pub fn exchange(&self) -> Option<Exchange> {

@@ -252,16 +252,21 @@ impl Take {
         if self.in_frame(&lens, subjects, 0.002).is_ok() {
             return;
         }
-        let target = self.ideal(subjects, Zoom::Keep(lens.spread));
         let first = if matches!(motion, Motion::Still) {
             32u8
         } else {
             1
         };
-        let mut steps = (first..=32).map(|step| lens.eased_toward(&target, f32::from(step) / 32.0));
-        self.setup.lens = steps
-            .find(|lens| self.in_frame(lens, subjects, 0.002).is_ok())
-            .unwrap_or(lens);
+        // No turn holds a group who have spread out, and a wider lens is gentler than a cut.
+        let wider = (subjects.len() > 1).then_some(Zoom::UpTo(Composition::WIDEST_LENS));
+        let zooms = std::iter::once(Zoom::Keep(lens.spread)).chain(wider);
+        let mut steps = zooms
+            .map(|zoom| self.ideal(subjects, zoom))
+            .flat_map(|target| {
+                (first..=32).map(move |step| lens.eased_toward(&target, f32::from(step) / 32.0))
+            });
+        let found = steps.find(|lens| self.in_frame(lens, subjects, 0.002).is_ok());
+        self.setup.lens = found.unwrap_or(lens);
     }
 
     fn push_in(

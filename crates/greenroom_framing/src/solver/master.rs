@@ -16,6 +16,11 @@ const RISES: [(f32, f32); 3] = [(1.0, 0.0), (9.0, 0.45), (18.0, 0.9)];
 /// Shares of the ideal distance, and the cost.
 const DISTANCES: [(f32, f32); 4] = [(1.0, 0.0), (0.76, 0.3), (0.58, 0.7), (0.44, 1.3)];
 
+/// An establishing shot's heads, as a share of a two-shot's, and the least share of the frame
+/// that the smaller may take.
+const ESTABLISHING: f32 = 0.6;
+const SMALLEST_HEAD: f32 = 0.085;
+
 /// A master that is this many radians from its usual angle was put there on purpose.
 const AUTHORED: f32 = 0.17;
 
@@ -24,6 +29,11 @@ impl Solver<'_> {
         let seed = self.seed(RigSlot::Master);
         proposal.head_size *= seed.size;
         let subjects = proposal.subjects.clone();
+        if let ([a, b], true) = (&subjects[..], self.finesse.is_some_and(|it| it.establishes)) {
+            let legible = SMALLEST_HEAD * a.head.max(b.head) / a.head.min(b.head);
+            let size = proposal.head_size;
+            proposal.head_size = (size * ESTABLISHING).max(legible).min(size);
+        }
         let centre = subjects.iter().map(|body| body.eyes).sum::<Vec3>() / subjects.len() as f32;
         let (ahead, angle) = self.master_angle(proposal, seed.swing);
         let outward = self.outward(centre, ahead);

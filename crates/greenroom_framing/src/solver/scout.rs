@@ -18,6 +18,9 @@ const PROP_LEFT_OUT: f32 = 0.7;
 const WALL_FLOWN: f32 = 1.3;
 /// A post between the two in a two-shot, or a doorway, is worth going a long way round.
 const OBSTRUCTED: f32 = 4.0;
+/// A background this far behind a face has depth, and the cost of each third that has none.
+const DEPTH: f32 = 3.0;
+const FLAT_BACKGROUND: f32 = 0.8;
 const MOST_PROPS: usize = 4;
 /// A flown wall's picture may be panned by this much of its size.
 const OPENING_MARGIN: f32 = 0.02;
@@ -45,6 +48,7 @@ impl Solver<'_> {
         if !proposal.is_last_resort && self.cast.viewer.is_none() {
             self.look_between(proposal, trial);
             self.look_through_foreground(proposal, trial);
+            self.look_behind(proposal, trial);
             if trial.omitted.wall.is_none() && self.is_through_a_door(proposal, trial) {
                 trial.is_obstructed = true;
             }
@@ -303,6 +307,22 @@ impl Solver<'_> {
             }
         }
         trial.is_obstructed |= filled > 0.3;
+    }
+
+    /// Counts a wall close behind a face against the place.
+    fn look_behind(&self, proposal: &Proposal<'_>, trial: &mut Trial) {
+        let ([subject], Some(_), false) = (&proposal.subjects[..], self.finesse, self.is_glancing)
+        else {
+            return;
+        };
+        let lens = trial.lens;
+        for x in [0.12, 0.5, 0.88] {
+            let ray = lens.ray(Vec2::new(x, 0.3));
+            let from = lens.position + ray * lens.view(subject.eyes).z;
+            let to = from + ray.normalize_or_zero() * DEPTH;
+            let hit = self.sight.cast(from, to, &trial.omitted.props);
+            trial.cost += hit.map_or(0.0, |hit| FLAT_BACKGROUND * (1.0 - hit.distance / DEPTH));
+        }
     }
 
     /// Whether the lens is in or beyond a gap between walls that face the subjects.

@@ -10,6 +10,10 @@ use crate::rig::NOMINAL_EYE_HEIGHT;
 use crate::rules::Side;
 use crate::{Rig, RigSlot};
 
+/// How far a repeated reverse may differ, in radians and as a share of its size.
+const VARIED_ANGLE: f32 = 0.07;
+const VARIED_SIZE: f32 = 0.05;
+
 /// What a designer said by placing a camera, as a departure from the default rig.
 pub(super) struct Seed {
     /// Radians around the subject: away from the line for a reverse, and toward the second mark's
@@ -48,10 +52,13 @@ impl Solver<'_> {
         let (angle, rise, distance) = measure(&set.rig, marks, slot);
         let (usual_angle, usual_rise, _) = measure(&default, marks, slot);
         let usual_distance = if slot == RigSlot::Master { 4.0 } else { 2.8 };
+        let varied = self.finesse.filter(|_| slot != RigSlot::Master);
+        let vary = |turns: f32| varied.map_or(0.0, |it| (it.chance * turns).fract() * 2.0 - 1.0);
         Seed {
-            swing: within(angle - usual_angle, -1.3, 1.3, 0.0),
+            swing: within(angle - usual_angle, -1.3, 1.3, 0.0) + VARIED_ANGLE * vary(1.0),
             rise: within(rise - usual_rise, -0.35, 0.4, 0.0),
-            size: within((usual_distance / distance).powf(0.4), 0.7, 1.25, 1.0),
+            size: within((usual_distance / distance).powf(0.4), 0.7, 1.25, 1.0)
+                * (1.0 + VARIED_SIZE * vary(7.0)),
             spread: spread_of(within(
                 set.rig.camera(slot).vfov,
                 0.2,

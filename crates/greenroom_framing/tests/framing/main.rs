@@ -6,6 +6,7 @@ mod cameras;
 mod cheats;
 mod composition;
 mod doubles;
+mod drama;
 mod hints;
 mod motion;
 mod random_sets;

@@ -145,3 +145,8 @@ fn the_checker_catches_each_rule() {
         Err(Rule::UnannouncedCut)
     );
 }
+
+#[test]
+fn a_group_who_spread_out_get_a_wider_lens_and_no_early_cut() {
+    assert_eq!(Survey::of(1288..1289, Scene::shaped).broken, []);
+}

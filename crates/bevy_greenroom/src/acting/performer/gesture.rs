@@ -34,6 +34,8 @@ struct Gesture {
     step: String,
     /// Who makes it, if not the speaker.
     by: Option<String>,
+    /// Whom it is made at.
+    at_name: Option<String>,
 }
 
 fn read_line(changed: On<LineChanged>, mut commands: Commands) {
@@ -45,6 +47,7 @@ fn read_line(changed: On<LineChanged>, mut commands: Commands) {
         at: 0.0,
         step: step.to_owned(),
         by: None,
+        at_name: line.tag("at").map(String::from),
     });
     let spans = line.marked_up().spans().iter();
     let marked = spans
@@ -57,6 +60,7 @@ fn read_line(changed: On<LineChanged>, mut commands: Commands) {
                     .or(span.property("name"))?
                     .to_string(),
                 by: span.property("by").map(ToString::to_string),
+                at_name: span.property("at").map(ToString::to_string),
             })
         });
     let gestures = Vec::from_iter(tagged.into_iter().chain(marked));
@@ -90,7 +94,14 @@ pub(super) fn follow_lines(mut commands: Commands, mut lines: Query<Saying>) {
                     None => speaker,
                 };
                 if let Some(performer) = performer {
-                    world.trigger(Perform::gesture(performer, gesture.step));
+                    let mut request = Perform::gesture(performer, gesture.step);
+                    if let Some(name) = &gesture.at_name {
+                        request.0.at = find_for(world, conversation, name);
+                        if request.0.at.is_none() {
+                            warn!("a gesture is made at nobody: no actor or performer is named `{name}`");
+                        }
+                    }
+                    world.trigger(request);
                     world.flush();
                 }
             });

@@ -20,6 +20,8 @@ pub struct Performance {
     step: String,
     pub(super) repeats: bool,
     pub(super) cause: Cause,
+    /// Whom it is made at.
+    pub(crate) at: Option<Entity>,
 }
 
 /// Why a step is performed. It takes the place of one with the same cause or a lesser.
@@ -38,6 +40,7 @@ impl Performance {
             step: step.into(),
             repeats: false,
             cause: Cause::Asked,
+            at: None,
         }
     }
 
@@ -83,6 +86,12 @@ impl Perform {
     /// The same, unless their [`Stance`](super::Stance) allows no gestures or they were asked for something else.
     pub fn gesture(performer: Entity, step: impl Into<String>) -> Self {
         Self(Performance::new(performer, step).caused_by(Cause::Gesture))
+    }
+
+    /// Says whom or what an `Expressive` actor points at.
+    pub fn at(mut self, target: Entity) -> Self {
+        self.0.at = Some(target);
+        self
     }
 }
 

@@ -1,16 +1,17 @@
-//! Performances, from their start to their end.
+//! Performances that have begun, as far as their end.
 
 use super::{
-    AfterStep, Perform, Performance, Performer, PerformerStep, Performing, Stance, StepEnd,
-    StepEnded, StepStarted, find_performer,
+    AfterStep, Perform, Performance, PerformerStep, Performing, Stance, StepEnd, StepEnded,
+    StepStarted, find_performer,
     performance::Cause,
-    rig::{NeedsRig, OutOfStance, Played, Rigs},
+    rig::{OutOfStance, Played, Rigs},
+    stance::{Stances, in_force},
 };
 use crate::{
     audio::sound::{StorySound, asset_path},
     conversation::Suspensions,
     frame::frame_time::frame_length,
-    story::{announce, announce_later},
+    story::announce,
 };
 use bevy::{
     animation::RepeatAnimation,
@@ -20,7 +21,7 @@ use bevy::{
 use std::time::Duration;
 
 /// How long a step waits for its model, and the flow for an animation that does not move.
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(super) const PATIENCE: Duration = Duration::from_secs(3);
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PerformanceOrder>()
@@ -39,26 +40,24 @@ pub(super) fn plugin(app: &mut App) {
 
 /// Performances in the order in which they were asked for, so that every run plays them so.
 #[derive(Resource, Default)]
-pub(crate) struct PerformanceOrder(Vec<Entity>);
-
-/// Beside a [`Performance`]: how long it has waited for its model.
-#[derive(Component)]
-struct Waited(Duration);
+pub(crate) struct PerformanceOrder(pub(super) Vec<Entity>);
 
 /// Beside a [`Performance`] that has begun.
 #[derive(Component)]
-pub(super) struct Underway {
+pub(crate) struct Underway {
     step: PerformerStep,
     animation: Option<Played>,
+    /// The seconds of a layer or a mime, which keep the conversation's time.
+    lasts: Option<f32>,
     sound: Option<Entity>,
-    /// Seconds of game time.
-    age: f32,
+    /// In seconds.
+    pub(crate) age: f32,
     /// How far the animation had got in the last frame, and how long it has been there.
     last_seen: (f32, Duration),
     finished: bool,
 }
 
-fn suits(cause: Cause, stance: &Stance) -> bool {
+pub(super) fn suits(cause: Cause, stance: &Stance) -> bool {
     match cause {
         Cause::Fidget => stance.fidgets,
         Cause::Gesture => stance.gestures,
@@ -95,104 +94,33 @@ fn close(
     });
 }
 
-/// Each is tried by itself, because it has to see what the one before it did.
-pub(super) fn begin(
-    mut commands: Commands,
-    order: Res<PerformanceOrder>,
-    underway: Query<(), (With<Underway>, Allow<Disabled>)>,
-    suspensions: Suspensions,
-) {
-    for &entity in &order.0 {
-        if !underway.contains(entity) && !suspensions.cover(entity) {
-            commands.run_system_cached_with(try_to_begin, entity);
-        }
-    }
-}
-
-type Candidate = (
-    &'static Performer,
-    &'static Stance,
-    Option<&'static Performing>,
-    Has<NeedsRig>,
-);
-
-fn try_to_begin(
-    In(entity): In<Entity>,
-    mut commands: Commands,
-    performances: Query<(&Performance, Option<&Waited>), Allow<Disabled>>,
-    performers: Query<Candidate, Allow<Disabled>>,
-    mut rigs: Rigs,
-    time: Res<Time<Real>>,
-) {
-    // An observer of an earlier one may have despawned it.
-    let Ok((performance, waited)) = performances.get(entity) else {
-        return;
-    };
-    let (who, name, cause) = (
-        performance.performer(),
-        performance.step(),
-        performance.cause,
-    );
-    let Ok((performer, stance, earlier, needs_rig)) = performers.get(who) else {
-        let why = format!("{who} is gone, or has no `Performer` component");
-        match cause {
-            Cause::Asked => warn!("the step `{name}` is left out: {why}"),
-            _ => debug!("the step `{name}` is left out: {why}"),
-        }
-        return commands.entity(entity).try_despawn();
-    };
-    let earlier = earlier.map(Performing::performance);
-    let rival = earlier.and_then(|earlier| performances.get(earlier).ok());
-    if !suits(cause, stance) || rival.is_some_and(|(rival, _)| rival.cause > cause) {
-        debug!(
-            "the step `{name}` is left out: {who} is busy, or in a stance that it does not suit"
-        );
-        return commands.entity(entity).try_despawn();
-    }
-    let step = performer.step(name);
-    if cause == Cause::Asked && step.animation.is_some() && !rigs.has(who) {
-        let waited = waited.map_or(Duration::ZERO, |waited| waited.0);
-        if needs_rig && waited < PATIENCE {
-            let waited = Waited(waited + frame_length(&time));
-            commands.entity(entity).try_insert(waited);
-            return;
-        }
-        warn!("the step `{name}` has no animation: {who} lacks `PerformerClips` or a model");
-    }
-
-    let repeat = match performance.repeats || step.ends == StepEnd::Sound && step.sound.is_some() {
-        true => RepeatAnimation::Forever,
-        false => RepeatAnimation::Never,
-    };
-    let clip = step.animation.as_ref();
-    let mut underway = Underway {
-        animation: clip.and_then(|clip| rigs.play(who, clip, repeat, true)),
-        step,
-        sound: None,
-        age: 0.0,
-        last_seen: default(),
-        finished: false,
-    };
-    underway.sound_if_due(&mut commands, entity, who);
-    commands.entity(entity).try_insert(underway);
-    commands.entity(who).try_insert(Performing(entity));
-    if let Some(earlier) = earlier {
-        commands.entity(earlier).try_despawn();
-    }
-    debug!("{who} begins the step `{name}`");
-    let (performer, step) = (who, name.to_owned());
-    announce_later(&mut commands, StepStarted { performer, step });
-}
-
 impl Underway {
-    fn sound_if_due(&mut self, commands: &mut Commands, entity: Entity, performer: Entity) {
+    pub(super) fn new(step: PerformerStep, animation: Option<Played>, lasts: Option<f32>) -> Self {
+        Self {
+            step,
+            animation,
+            lasts,
+            sound: None,
+            age: 0.0,
+            last_seen: default(),
+            finished: false,
+        }
+    }
+
+    pub(super) fn sound_if_due(
+        &mut self,
+        commands: &mut Commands,
+        entity: Entity,
+        performer: Entity,
+    ) {
         let step = &mut self.step;
         if (step.sound_delay.partial_cmp(&self.age)).is_none_or(|order| order.is_le())
             && let Some(path) = step.sound.take().and_then(|path| asset_path(&path))
         {
             let mut sound = StorySound::file(path).at(performer);
             sound.caption = step.caption.clone();
-            let rings_on = step.ends == StepEnd::Animation && self.animation.is_some();
+            let rings_on = step.ends == StepEnd::Animation
+                && (self.animation.is_some() || self.lasts.is_some());
             let sound = commands.spawn((Name::new("Step sound"), sound)).id();
             if !rings_on {
                 self.sound = Some(sound);
@@ -228,7 +156,7 @@ pub(super) fn follow(
     mut commands: Commands,
     order: Res<PerformanceOrder>,
     mut performances: Query<(&Performance, &mut Underway, Has<ChildOf>), Allow<Disabled>>,
-    stances: Query<&Stance, Allow<Disabled>>,
+    stances: Query<Stances, Allow<Disabled>>,
     (mut rigs, suspensions, entities): (Rigs, Suspensions, &Entities),
     (real_time, game_time): (Res<Time<Real>>, Res<Time<Virtual>>),
 ) {
@@ -242,7 +170,7 @@ pub(super) fn follow(
             performance.step(),
             performance.cause,
         );
-        if !stances.get(who).is_ok_and(|stance| suits(cause, stance)) {
+        if !stances.get(who).is_ok_and(|it| suits(cause, in_force(it))) {
             debug!("the step `{name}` is cut short: {who} is gone, or has taken another stance");
             commands.entity(entity).try_despawn();
             continue;
@@ -260,12 +188,13 @@ pub(super) fn follow(
         if paused {
             continue;
         }
-        let passed = if is_awaited && !is_moving {
+        let passed = if (is_awaited && !is_moving) || underway.lasts.is_some() {
             frame
         } else {
             game_time.delta()
         };
         underway.age += passed.as_secs_f32();
+        let is_moving = is_moving || underway.lasts.is_some_and(|it| underway.age < it);
         let was_to_sound = underway.step.sound.is_some();
         underway.sound_if_due(&mut commands, entity, who);
         let is_sounding =
@@ -315,7 +244,8 @@ pub(crate) fn take_final_pose(world: &mut World, performer: Entity, step: &str) 
     }
     let mut next = Some((performer, step.to_owned()));
     for _ in 0..LONGEST_CHAIN {
-        let step = |(who, name): (_, String)| Some((who, world.get::<Performer>(who)?.step(&name)));
+        let step =
+            |(who, name): (_, String)| Some((who, world.get::<super::Performer>(who)?.step(&name)));
         let Some((performer, step)) = next.and_then(step) else {
             return;
         };

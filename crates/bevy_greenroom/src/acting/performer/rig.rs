@@ -1,34 +1,65 @@
 //! The `AnimationPlayer` that a performer drives.
 
 use super::Performer;
-use crate::actor::ancestors;
 use bevy::{
     animation::{ActiveAnimation, RepeatAnimation},
     ecs::{entity_disabling::Disabled, system::SystemParam},
-    platform::collections::HashMap,
     prelude::*,
 };
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 /// More than any real model has; it stops a scene with a cycle from hanging the game.
-const MOST_DESCENDANTS: usize = 100_000;
+pub(super) const MOST_DESCENDANTS: usize = 100_000;
+/// The frames that a game has to give a model its own graph, before clips that it did not ask for
+/// are played.
+const GRACE: u8 = 3;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|on: On<Insert, PerformerClips>, mut commands: Commands| {
-        commands.entity(on.entity).try_insert(NeedsRig);
+        commands.entity(on.entity).try_insert(NeedsRig(0));
     })
-    // Models load late, and load again when they are edited.
-    .add_observer(|on: On<Add, AnimationPlayer>, mut commands: Commands| {
-        let player = on.entity;
-        commands.queue(move |world: &mut World| {
-            let mut above = std::iter::once(player).chain(ancestors(world, player));
-            let owner = above.find(|&entity| world.get::<PerformerClips>(entity).is_some());
-            drop(above);
-            if let Some(owner) = owner {
-                world.entity_mut(owner).insert(NeedsRig);
+    // A scene is spawned again when its file is edited, or is loaded a second time.
+    .add_observer(
+        |on: On<Remove, DrivenBy>,
+         mut commands: Commands,
+         all: Query<&DrivenBy, Allow<Disabled>>| {
+            if let Ok(mut performer) = all.get(on.entity).map(|it| commands.entity(it.0)) {
+                performer.queue_silenced(|mut performer: EntityWorldMut| {
+                    performer.remove::<Rig>().insert(NeedsRig(0));
+                });
             }
-        });
-    });
+        },
+    )
+    .add_observer(follow_graph);
+}
+
+/// On the `AnimationPlayer` of this performer.
+#[derive(Component)]
+struct DrivenBy(Entity);
+
+/// On an `AnimationPlayer` whose graph the game did not make.
+#[derive(Component)]
+struct OurGraph;
+
+/// What was started in one graph means something else in another.
+fn follow_graph(
+    on: On<Insert, AnimationGraphHandle>,
+    mut commands: Commands,
+    mut players: Query<(&DrivenBy, &AnimationGraphHandle, &mut AnimationPlayer)>,
+    rigs: Query<&Rig>,
+) {
+    if let Ok((&DrivenBy(performer), graph, mut player)) = players.get_mut(on.entity)
+        && let Ok(rig) = rigs.get(performer)
+        && rig.graph != graph.id()
+    {
+        debug!("the game gave the performer {performer} another graph");
+        commands.entity(on.entity).try_remove::<OurGraph>();
+        rig.started.iter().for_each(|&node| _ = player.stop(node));
+        commands
+            .entity(performer)
+            .try_remove::<Rig>()
+            .try_insert(NeedsRig(0));
+    }
 }
 
 /// A [`Performer`]'s animations, by name.
@@ -48,6 +79,8 @@ pub(super) fn plugin(app: &mut App) {
 pub struct PerformerClips {
     gltf: Option<Handle<Gltf>>,
     clips: Vec<(String, Handle<AnimationClip>)>,
+    /// Whether they were found in the model, and not given. They stay out of a game's own graph.
+    pub(crate) are_found: bool,
 }
 
 impl PerformerClips {
@@ -55,7 +88,7 @@ impl PerformerClips {
     pub fn from_gltf(gltf: Handle<Gltf>) -> Self {
         Self {
             gltf: Some(gltf),
-            clips: Vec::new(),
+            ..default()
         }
     }
 
@@ -63,6 +96,11 @@ impl PerformerClips {
     pub fn with(mut self, name: impl Into<String>, clip: Handle<AnimationClip>) -> Self {
         self.clips.push((name.into(), clip));
         self
+    }
+
+    #[cfg(feature = "expressive")]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.clips == other.clips
     }
 
     /// Every clip, once the glTF file has loaded.
@@ -78,10 +116,11 @@ impl PerformerClips {
     }
 }
 
-/// On a performer whose player or clips have not been found yet.
+/// On a performer whose player or clips have not been found yet, with the frames for which the
+/// player has had no graph.
 #[derive(Component)]
 #[component(storage = "SparseSet")]
-pub(super) struct NeedsRig;
+pub(crate) struct NeedsRig(u8);
 
 /// On a performer who has to go back to their stance.
 #[derive(Component)]
@@ -89,10 +128,14 @@ pub(super) struct NeedsRig;
 pub(super) struct OutOfStance;
 
 #[derive(Component)]
-pub(super) struct Rig {
+pub(crate) struct Rig {
     player: Entity,
-    /// `None` for a name that was asked for in vain, so that it is reported once.
-    nodes: HashMap<String, Option<AnimationNodeIndex>>,
+    graph: AssetId<AnimationGraph>,
+    /// By name. One that has no node can only be played as a layer.
+    clips: BTreeMap<String, (Handle<AnimationClip>, Option<AnimationNodeIndex>)>,
+    started: Vec<AnimationNodeIndex>,
+    /// The names that were asked for in vain, so that each is reported once.
+    missing: Vec<String>,
 }
 
 /// An animation that was started.
@@ -104,9 +147,10 @@ pub(super) struct Played {
 
 pub(super) fn find_players(
     mut commands: Commands,
-    waiting: Query<(Entity, &PerformerClips), With<NeedsRig>>,
+    mut waiting: Query<(Entity, &PerformerClips, &mut NeedsRig)>,
     children: Query<&Children, Allow<Disabled>>,
     players: Query<Option<&AnimationGraphHandle>, (With<AnimationPlayer>, Allow<Disabled>)>,
+    ours: Query<(), With<OurGraph>>,
     gltfs: Option<Res<Assets<Gltf>>>,
     graphs: Option<ResMut<Assets<AnimationGraph>>>,
 ) {
@@ -114,7 +158,7 @@ pub(super) fn find_players(
         return;
     };
     // A player is looked for again in each frame, until the model and its graph have loaded.
-    for (performer, own) in &waiting {
+    for (performer, own, mut waited) in &mut waiting {
         let Some(clips) = own.loaded(gltfs.as_deref()) else {
             continue;
         };
@@ -125,22 +169,38 @@ pub(super) fn find_players(
         };
         let known = known.map(|graph| graph.0.clone());
         let known = known.filter(|graph| *graph != Handle::default());
+        if own.are_found && known.is_none() && waited.0 < GRACE {
+            waited.0 += 1;
+            continue;
+        }
+        let is_guest = own.are_found && known.is_some() && !ours.contains(player);
+        let is_ours = known.is_none();
         let handle = known.unwrap_or_else(|| graphs.add(AnimationGraph::new()));
         let Some(mut graph) = graphs.get_mut(&handle) else {
             continue;
         };
-        let nodes = clips.into_iter();
-        let nodes = nodes.map(|(name, clip)| (name, Some(node_for(&mut graph, clip))));
+        let clips = clips.into_iter().map(|(name, clip)| {
+            let node = (!is_guest).then(|| node_for(&mut graph, clip.clone()));
+            (name, (clip, node))
+        });
         let rig = Rig {
             player,
-            nodes: nodes.collect(),
+            graph: handle.id(),
+            clips: clips.collect(),
+            started: Vec::new(),
+            missing: Vec::new(),
         };
         debug!("the performer {performer} drives the player {player}");
-        (commands
-            .entity(player)
-            .try_insert(AnimationGraphHandle(handle)))
-        .try_insert_if_new(AnimationTransitions::new());
         (commands.entity(performer).try_remove::<NeedsRig>()).try_insert((rig, OutOfStance));
+        let mut player = commands.entity(player);
+        player.try_insert(DrivenBy(performer));
+        if is_ours {
+            player.try_insert(OurGraph);
+        }
+        if !is_guest {
+            player.try_insert(AnimationGraphHandle(handle));
+            player.try_insert_if_new(AnimationTransitions::new());
+        }
     }
 }
 
@@ -152,17 +212,37 @@ fn node_for(graph: &mut AnimationGraph, clip: Handle<AnimationClip>) -> Animatio
 }
 
 impl Rig {
+    pub(crate) fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.clips.keys().map(String::as_str)
+    }
+
+    pub(crate) fn clip(&self, name: &str) -> Option<&Handle<AnimationClip>> {
+        Some(&self.clips.get(name)?.0)
+    }
+
+    /// Adds a clip, unless the graph is the game's alone.
+    #[cfg(feature = "expressive")]
+    pub(crate) fn add(
+        &mut self,
+        name: &str,
+        clip: Handle<AnimationClip>,
+        graphs: &mut Assets<AnimationGraph>,
+    ) {
+        let is_driven = self.clips.values().any(|it| it.1.is_some());
+        let graph = graphs.get_mut(self.graph).filter(|_| is_driven);
+        let node = graph.map(|mut graph| node_for(&mut graph, clip.clone()));
+        self.clips.insert(name.to_owned(), (clip, node));
+    }
+
     fn node(&mut self, performer: Entity, clip: &str) -> Option<AnimationNodeIndex> {
-        if !self.nodes.contains_key(clip) {
-            let known = self.nodes.iter().filter(|(_, node)| node.is_some());
-            let mut known = Vec::from_iter(known.map(|(name, _)| name.as_str()));
-            known.sort_unstable();
+        if !self.clips.contains_key(clip) && !self.missing.iter().any(|it| it == clip) {
+            let known = Vec::from_iter(self.names());
             warn!(
                 "the performer {performer} has no step or clip `{clip}`; its clips are {known:?}"
             );
-            self.nodes.insert(clip.to_owned(), None);
+            self.missing.push(clip.to_owned());
         }
-        self.nodes[clip]
+        self.clips.get(clip)?.1
     }
 }
 
@@ -179,8 +259,20 @@ pub(super) struct Rigs<'w, 's> {
 }
 
 impl Rigs<'_, '_> {
-    pub(super) fn has(&self, performer: Entity) -> bool {
-        self.rigs.contains(performer)
+    pub(super) fn of(&self, performer: Entity) -> Option<&Rig> {
+        Some(self.rigs.get(performer).ok()?.0)
+    }
+
+    /// Whether the game plays animations of its own on a performer, which a clip would only blend with.
+    pub(super) fn is_shared(&self, performer: Entity) -> bool {
+        self.of(performer).is_some_and(|rig| {
+            let is_theirs = |(node, it): (_, &ActiveAnimation)| {
+                !rig.started.contains(node) && !it.is_finished()
+            };
+            let player = self.players.get(rig.player);
+            rig.clips.values().all(|clip| clip.1.is_none())
+                || player.is_ok_and(|it| it.0.playing_animations().any(is_theirs))
+        })
     }
 
     /// Cross-fades to a clip. With `restart` false, one that is already playing goes on.
@@ -210,6 +302,9 @@ impl Rigs<'_, '_> {
             .animation_mut(node)?
             .set_repeat(repeat)
             .set_speed(1.0);
+        if !rig.started.contains(&node) {
+            rig.started.push(node);
+        }
         let player = rig.player;
         Some(Played { player, node })
     }

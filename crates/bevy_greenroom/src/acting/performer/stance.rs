@@ -7,9 +7,26 @@ use super::{
 use bevy::{animation::RepeatAnimation, prelude::*};
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(|on: On<Insert, Stance>, mut commands: Commands| {
+    app.add_observer(
+        |on: On<Insert, (Stance, ChosenStance)>, mut commands: Commands| {
+            commands.entity(on.entity).try_insert(OutOfStance);
+        },
+    )
+    .add_observer(|on: On<Remove, ChosenStance>, mut commands: Commands| {
         commands.entity(on.entity).try_insert(OutOfStance);
     });
+}
+
+/// What Greenroom has a performer do in place of their [`Stance`], which stays the game's.
+#[derive(Component, PartialEq)]
+#[component(immutable)]
+#[cfg_attr(not(feature = "expressive"), expect(dead_code))]
+pub(crate) struct ChosenStance(pub(crate) Stance);
+
+pub(super) type Stances = (&'static Stance, Option<&'static ChosenStance>);
+
+pub(super) fn in_force<'a>((own, chosen): (&'a Stance, Option<&'a ChosenStance>)) -> &'a Stance {
+    chosen.map_or(own, |it| &it.0)
 }
 
 /// What a [`Performer`](super::Performer) does between steps. The game inserts another as they walk, work or sit.
@@ -83,10 +100,11 @@ type Restless = (With<OutOfStance>, With<Rig>, Without<Performing>);
 
 pub(super) fn take_stances(
     mut commands: Commands,
-    performers: Query<(Entity, &Stance), Restless>,
+    performers: Query<(Entity, Stances), Restless>,
     mut rigs: Rigs,
 ) {
-    for (performer, stance) in &performers {
+    for (performer, stances) in &performers {
+        let stance = in_force(stances);
         commands.entity(performer).try_remove::<OutOfStance>();
         if let Some(clip) = &stance.animation {
             let played = rigs.play(performer, clip, RepeatAnimation::Forever, false);

@@ -52,6 +52,8 @@ pub(super) fn measurements(actor: &Actor, outline: &Outline, figure: &Figure) ->
         face: figure.face,
         head_centre: figure.head_centre,
         eye_spacing: figure.eye_spacing,
+        #[cfg(feature = "performer")]
+        upper_body: outline.entities[*figure.limbs.spine.first().unwrap_or(&figure.head)],
         thighs: Vec::from_iter(
             figure
                 .thighs

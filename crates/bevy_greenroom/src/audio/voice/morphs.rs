@@ -4,14 +4,14 @@ use super::{Mouth, mouth::MovingMouths};
 use crate::{
     audio::viseme::Viseme,
     frame::{
-        overlay::{self, Layer, Overlay},
+        morphs::{self, MorphOverlay},
         sets::GreenroomSystems,
     },
 };
-use bevy::{app::AnimationSystems, mesh::morph::MorphWeights, prelude::*};
+use bevy::{app::AnimationSystems, prelude::*};
 
 pub(super) fn plugin(app: &mut App) {
-    overlay::plugin::<Weights>(app);
+    morphs::plugin(app);
     app.register_type::<MouthMorphs>().add_systems(
         PostUpdate,
         shape_faces
@@ -79,51 +79,20 @@ impl MouthMorphs {
     }
 }
 
-struct Weights;
-
-impl Layer for Weights {
-    type Component = MorphWeights;
-    type Value = Vec<f32>;
-
-    fn read(morphs: &MorphWeights) -> Vec<f32> {
-        morphs.weights().to_vec()
-    }
-
-    fn write(morphs: &mut MorphWeights, weights: Vec<f32>) {
-        for (weight, value) in morphs.weights_mut().iter_mut().zip(weights) {
-            *weight = value;
-        }
-    }
-
-    fn untouched(now: &Vec<f32>, written: &Vec<f32>) -> bool {
-        now == written
-    }
-}
-
 fn shape_faces(
     moving: Res<MovingMouths>,
     mouths: Query<(Entity, &Mouth, &MouthMorphs)>,
     children: Query<&Children>,
-    mut faces: Query<&mut MorphWeights>,
-    meshes: Option<Res<Assets<Mesh>>>,
-    mut overlay: ResMut<Overlay<Weights>>,
+    mut overlay: MorphOverlay,
 ) {
     for (actor, mouth, morphs) in mouths.iter_many(moving.iter()) {
         let mut opens = false;
         for entity in std::iter::once(actor).chain(children.iter_descendants(actor)) {
-            let Ok(mut face) = faces.get_mut(entity) else {
-                continue;
-            };
-            let mesh = face.first_mesh().zip(meshes.as_ref());
-            let mesh = mesh.and_then(|(mesh, meshes)| meshes.get(mesh));
-            let names = mesh.and_then(|mesh| mesh.try_morph_target_names().ok()?);
-            let names = names.unwrap_or_default();
-            opens |= names.contains(&morphs.open);
-            let weights = face.weights().iter().zip(names);
-            let weights = weights.map(|(own, name)| own + morphs.weight_of(name, mouth));
-            let mut weights = Vec::from_iter(weights);
-            weights.extend(&face.weights()[weights.len()..]);
-            overlay.set(entity, &mut face, weights);
+            opens |= overlay.names(entity).contains(&morphs.open);
+            for target in 0..overlay.names(entity).len() {
+                let weight = morphs.weight_of(&overlay.names(entity)[target], mouth);
+                overlay.add(entity, target, weight);
+            }
         }
         if !opens {
             warn_once!(

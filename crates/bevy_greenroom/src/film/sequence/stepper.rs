@@ -3,7 +3,7 @@
 use super::{PlayingSequence, SequenceEventReached, SequenceSettings, casting, save, walk::Walker};
 use crate::{
     acting::performer::{Performance, PerformanceOrder},
-    actor::world_pose,
+    actor::bodies::Bodies,
     audio::sound::StorySound,
     film::camera::level_frame,
     story::ActiveStory,
@@ -66,7 +66,7 @@ impl Stepper {
             .anchor
             .filter(|&it| casting::is_there(world, it))
         {
-            let frame = level_frame(world_pose(world, anchor));
+            let frame = level_frame(world.world_pose(anchor));
             world.entity_mut(self.scope).insert(frame);
         }
         let Some(waited) = self.run.casting else {

@@ -5,7 +5,7 @@ mod detour;
 use super::{PlayingSequence, SequenceSettings, casting::is_there};
 use crate::{
     acting::{movement::MoveIntent, sight},
-    actor::{Actor, PlayerActor, ancestors, bodies::Bodies, eye_position, position, world_pose},
+    actor::{Actor, PlayerActor, bodies::Bodies, eye_position, position},
 };
 use bevy::{math::Affine3A, prelude::*};
 use detour::{Way, way_past};
@@ -61,14 +61,16 @@ fn eyes_of(world: &World, scope: Entity, playing: &PlayingSequence, role: &str) 
 
 /// The way that an entity faces.
 pub(super) fn heading(world: &World, actor: Entity) -> Vec3 {
-    world_pose(world, actor).transform_vector3(*world.build(actor).forward)
+    world
+        .world_pose(actor)
+        .transform_vector3(*world.build(actor).forward)
 }
 
 /// Puts an entity somewhere at once. Only a skip and a loaded save do this, behind a cut.
 pub(super) fn put(world: &mut World, actor: Entity, at: Vec3, facing: Option<Vec3>) {
-    let parent = ancestors(world, actor).next();
+    let parent = world.ancestors(actor).next();
     let to_local = parent.map_or(Affine3A::IDENTITY, |parent| {
-        world_pose(world, parent).inverse()
+        world.world_pose(parent).inverse()
     });
     let build = world.build(actor);
     let facing = facing.and_then(|facing| facing.with_y(0.0).try_normalize());
@@ -85,7 +87,7 @@ fn obstacle(world: &mut World, walker: Entity) -> Option<(Vec3, f32)> {
     let mut players = world.query_filtered::<Entity, With<PlayerActor>>();
     let player = players.iter(world).find(|&player| player != walker)?;
     let radius = |entity| match world.get::<Actor>(entity) {
-        Some(_) => world.build(entity).radius * world_pose(world, entity).x_axis.length(),
+        Some(_) => world.build(entity).radius * world.world_pose(entity).x_axis.length(),
         None => 0.0,
     };
     Some((

@@ -6,7 +6,7 @@ use super::{
     report::{NotStaged, Staging},
 };
 use crate::{
-    actor::{Actor, AtStation, PlayerActor, Roaming, nearby::Nearby, position, world_pose},
+    actor::{Actor, AtStation, PlayerActor, Roaming, bodies::Bodies, nearby::Nearby, position},
     conversation::{
         ConversationStarted, LineChanged, Participant, Participants, PlayerConversation,
     },
@@ -66,7 +66,7 @@ fn warn_of_near_miss(world: &mut World, present: &Participants) {
     let mut stages = world.query_filtered::<(Entity, &Stage), Without<Missed>>();
     let is_player = |actor| world.get::<PlayerActor>(actor).is_some();
     let missed = stages.iter(world).find_map(|(entity, stage)| {
-        let pose = world_pose(world, entity);
+        let pose = world.world_pose(entity);
         let is_within =
             |who: &Participant, margin| stage.contains(&pose, position(world, who.entity), margin);
         let is_settled =
@@ -115,7 +115,7 @@ fn choose(
     let middle = bodies.clone().map(place).sum::<Vec3>() / bodies.clone().count() as f32;
     let mut verdicts = Vec::new();
     for (entity, stage) in stages.iter(world) {
-        let pose = world_pose(world, entity);
+        let pose = world.world_pose(entity);
         let is_inside = |who: &Participant| stage.contains(&pose, place(who), 0.0);
         if !bodies.clone().any(is_inside) {
             continue;

@@ -38,6 +38,7 @@ pub(super) struct Filming {
     pub(super) eyelines: Option<Eyelines>,
     /// The latest line, for a director who starts late.
     pub(super) line: Option<Line>,
+    pub(super) reading: Option<super::cues::Reading>,
     /// What the director is to see this frame, if anything.
     pub(super) moment: Option<Moment>,
     pub(super) warned: bool,
@@ -75,6 +76,9 @@ impl Crew<'_, '_> {
         let mut director = Director::new(style.for_director(), self.facts.seed() ^ DIRECTOR_STREAM);
         if let Some(chooser) = &self.chooser {
             director = director.with_chooser(chooser.0());
+        }
+        if let Some(reading) = &filming.reading {
+            director.read_ahead(reading.ahead.iter().copied());
         }
         if let Some(line) = filming.line {
             director.cue(line);
@@ -116,6 +120,7 @@ pub(super) fn begin(
         hold: None,
         eyelines: None,
         line: None,
+        reading: None,
         moment: None,
         warned: false,
         shapes: Shapes::default(),

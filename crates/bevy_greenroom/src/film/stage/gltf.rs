@@ -3,7 +3,7 @@
 use super::{CameraMode, CameraSlot, Mark, MarkRole, RigCamera, Stage, StageStyle};
 use crate::{
     acting::sight::SeeThrough,
-    actor::{Actor, Eyes, Forward, Given, PlayerActor, ancestors},
+    actor::{Actor, Eyes, Forward, Given, PlayerActor, bodies::Bodies},
     conversation::talkable::Talkable,
 };
 use bevy::{gltf::GltfExtras, prelude::*};
@@ -51,7 +51,9 @@ pub(super) fn read_properties(
 }
 
 fn locate(world: &World, node: Entity) -> String {
-    let root = ancestors(world, node).find_map(|parent| world.get::<WorldAssetRoot>(parent));
+    let root = world
+        .ancestors(node)
+        .find_map(|parent| world.get::<WorldAssetRoot>(parent));
     let file = root.and_then(|root| root.0.path()).map(ToString::to_string);
     let name = world.get::<Name>(node).map(ToString::to_string);
     let (file, name) = (file.unwrap_or("glTF".into()), name.unwrap_or_default());

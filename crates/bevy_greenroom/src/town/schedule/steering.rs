@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     acting::movement::{MoveIntent, OwnMover, ReportArrival},
-    actor::{Actor, ancestors, bodies::Bodies, world_pose},
+    actor::{Actor, bodies::Bodies},
     hold::ActorHeld,
 };
 use bevy::{ecs::entity_disabling::Disabled, math::Affine3A, prelude::*};
@@ -113,8 +113,8 @@ pub(super) fn refresh(world: &mut World, entity: Entity, actor: &SpeakerName, pu
     let intent = intent(world.resource(), world.resource(), &place);
     let is_described = is_described(world.get(entity), &place);
     let description = (!is_described).then(|| Scheduled::new(actor, &place));
-    let parent = ancestors(world, entity).next();
-    let parent = parent.map_or(Affine3A::IDENTITY, |parent| world_pose(world, parent));
+    let parent = world.ancestors(entity).next();
+    let parent = parent.map_or(Affine3A::IDENTITY, |parent| world.world_pose(parent));
 
     let build = world.build(entity);
     let Ok(mut body) = world.get_entity_mut(entity) else {

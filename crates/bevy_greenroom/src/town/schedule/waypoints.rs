@@ -2,7 +2,7 @@
 
 use super::Area;
 use crate::{
-    actor::{ancestors, bodies::Bodies, yaw},
+    actor::{bodies::Bodies, yaw},
     story::announce,
 };
 use bevy::prelude::*;
@@ -127,7 +127,9 @@ fn waypoint(
     entity: Entity,
     marker: &WaypointMarker,
 ) -> Result<Waypoint, Diagnostic> {
-    let area = ancestors(world, entity).find_map(|root| Some((root, world.get::<Area>(root)?)));
+    let area = world
+        .ancestors(entity)
+        .find_map(|root| Some((root, world.get::<Area>(root)?)));
     let (root, area) = area.ok_or_else(|| {
         Diagnostic::error("bad-waypoint", format!("`{}` is in no area", marker.name))
             .with_remedy("put its entity under one that has an `Area`")

@@ -60,6 +60,11 @@ struct LineRecord {
     composed: u32,
 }
 
+/// Every other director reads the scene.
+fn reads_ahead(seed: u64) -> bool {
+    seed % 2 == 1
+}
+
 /// Films a scene, shows each frame to `watch` with its line's index, and returns the first hard
 /// rule that was broken.
 pub fn film(
@@ -77,6 +82,9 @@ pub fn film(
         let line = scene.lines[tick.line];
         set.screen.aspect = tick.aspect;
         if tick.starts_line {
+            if reads_ahead(seed) {
+                director.read_ahead(scene.lines[tick.line + 1..].iter().copied());
+            }
             director.cue(line);
         }
         let frame = director.update(Scene::DT, &set, &scene.room);
@@ -150,7 +158,8 @@ impl Survey {
             .zip(&scene.lines)
             .filter(|_| scene.is_read_at_pace)
         {
-            if line.words > 1 {
+            // A director who reads the scene may play a brief aside on its listener.
+            if line.words > 1 && !(reads_ahead(seed) && line.seconds <= 2.1) {
                 self.speaker_seen.add(record.seen > 0);
             }
             let is_close = 2 * record.close >= record.frames;
