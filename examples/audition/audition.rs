@@ -15,7 +15,7 @@ use crate::{
     talk::{self, Talk},
 };
 use bevy::prelude::*;
-use bevy_greenroom::{Measurements, prelude::*};
+use bevy_greenroom::{Expressive, Measurements, prelude::*};
 use fitting::Fitted;
 use std::{collections::HashSet, fs, path::PathBuf};
 
@@ -48,6 +48,12 @@ pub struct Options {
     /// The size of the game's window
     #[arg(long, value_name = "WxH", default_value = "960x540", value_parser = stills::parse_size)]
     size: UVec2,
+    /// Leave out `Expressive`, to compare
+    #[arg(long)]
+    no_acting: bool,
+    /// Also save this many pictures for each second of the talk, in a folder named frames
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=60))]
+    frames: Option<u8>,
     /// Where to write audition.png and audition.txt
     #[arg(long, value_name = "DIR", default_value = ".")]
     out: PathBuf,
@@ -106,6 +112,9 @@ pub fn run(options: &Options) -> Result {
         let pose = Transform::from_translation(place).with_rotation(model::turn(Vec3::Z, -place));
         actors.push(role.model.spawn(studio, &role.name, stage * pose));
     }
+    for &actor in actors.iter().filter(|_| options.no_acting) {
+        studio.world_mut().entity_mut(actor).remove::<Expressive>();
+    }
     studio.world_mut().entity_mut(actors[0]).insert(PlayerActor);
     model::wait_for_all(studio)?;
     studio.run_for(1.5);
@@ -117,7 +126,7 @@ pub fn run(options: &Options) -> Result {
         });
     }
 
-    let (tiles, reasons) = film(studio, &talk, &mut notes)?;
+    let (tiles, reasons) = film(studio, options, &talk, &mut notes)?;
     let notes = notes.join("\n");
     let [png, txt] = ["audition.png", "audition.txt"].map(|name| options.out.join(name));
     fs::write(&txt, format!("{notes}\n\n{reasons}")).map_err(|error| cannot_write(&txt, error))?;
@@ -176,7 +185,12 @@ fn build_set(
 }
 
 /// Takes a picture of each line and menu. Also gives all of the director's reasons.
-fn film(studio: &mut Studio, name: &str, notes: &mut Vec<String>) -> Result<(Vec<Tile>, String)> {
+fn film(
+    studio: &mut Studio,
+    options: &Options,
+    name: &str,
+    notes: &mut Vec<String>,
+) -> Result<(Vec<Tile>, String)> {
     let (mut tiles, mut all_reasons) = (Vec::new(), String::new());
     let mut taken = HashSet::new();
     let mut actors = studio.world_mut().query::<(Entity, &Actor)>();
@@ -197,7 +211,10 @@ fn film(studio: &mut Studio, name: &str, notes: &mut Vec<String>) -> Result<(Vec
         } else if tiles.len() == sheet::FULL {
             break Some("the sheet is full".into());
         }
-        studio.run_for(beat.seconds());
+        match options.frames {
+            Some(rate) => save_frames(studio, options, rate, tiles.len() + 1, beat.seconds())?,
+            None => studio.run_for(beat.seconds()),
+        }
         let name = |actor| names.get(&actor).cloned().unwrap_or_default();
         let reasons = talk.reasons(studio.world_mut(), name);
         let who = beat.line.as_ref().and_then(SpokenLine::speaker_name);
@@ -222,4 +239,22 @@ fn film(studio: &mut Studio, name: &str, notes: &mut Vec<String>) -> Result<(Vec
     }
     notes.extend(stop.map(|why| format!("Stopped early: {why}.")));
     Ok((tiles, all_reasons))
+}
+
+/// Plays the line with this number, and saves `rate` pictures for each of its seconds.
+fn save_frames(
+    studio: &mut Studio,
+    options: &Options,
+    rate: u8,
+    line: usize,
+    seconds: f32,
+) -> Result {
+    let folder = options.out.join("frames");
+    fs::create_dir_all(&folder).map_err(|error| cannot_write(&folder, error))?;
+    for frame in 0..(seconds * f32::from(rate)).ceil() as u32 {
+        studio.step(1.0 / f32::from(rate));
+        let picture = Picture::draw(studio, studio.camera)?;
+        picture.save(&folder.join(format!("{line:02}-{frame:03}.png")))?;
+    }
+    Ok(())
 }

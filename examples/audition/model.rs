@@ -2,7 +2,7 @@
 
 use crate::{Result, studio::Studio};
 use bevy::{math::Affine3A, prelude::*};
-use bevy_greenroom::prelude::*;
+use bevy_greenroom::{Expressive, prelude::*};
 use std::{collections::BTreeMap, path::Path};
 
 pub fn plugin(app: &mut App) {
@@ -48,7 +48,8 @@ impl Model {
         world.spawn((WorldAssetRoot(self.scene.clone()), pose)).id()
     }
 
-    /// Spawns it as a game would: `Actor::new`, and nothing measured.
+    /// Spawns it as a game would: `Actor::new` and `Expressive`, and nothing measured. A `clip`
+    /// plays in a graph of the game's own.
     pub fn spawn_actor(
         &self,
         world: &mut World,
@@ -58,7 +59,11 @@ impl Model {
     ) -> Entity {
         let actor = self.spawn(world, pose);
         let mut actor = world.entity_mut(actor);
-        actor.insert((Name::new(name.to_owned()), Actor::new(name)));
+        actor.insert((
+            Name::new(name.to_owned()),
+            Actor::new(name),
+            Expressive::default(),
+        ));
         if let Some(clip) = clip.and_then(|clip| self.clips.get(clip)) {
             actor.insert(Repeats(clip.clone()));
         }

@@ -9,7 +9,7 @@ use bevy_greenroom::{framing::PersonId, prelude::*};
 
 /// The seconds of play that may pass with no line or menu.
 const LONGEST_PAUSE: f32 = 60.0;
-const LETTERS_A_SECOND: f32 = 20.0;
+const LETTERS_A_SECOND: f32 = 15.0;
 
 pub fn plugin(app: &mut App) {
     app.world_mut()
@@ -49,7 +49,7 @@ impl Beat {
     pub fn seconds(&self) -> f32 {
         match (&self.line, &self.option) {
             (Some(line), None) => {
-                (line.text().chars().count() as f32 / LETTERS_A_SECOND).clamp(1.75, 12.0)
+                (line.text().chars().count() as f32 / LETTERS_A_SECOND + 0.5).clamp(1.75, 15.0)
             }
             _ => 1.0,
         }

@@ -1,23 +1,26 @@
 //! The villagers. `town.schedule.ron` says who is where, and this says what they are made of.
 
-use crate::{animation::Pace, faces, models};
+use crate::models;
 use bevy::prelude::*;
-use bevy_greenroom::prelude::*;
+use bevy_greenroom::{Expressive, Temperament, prelude::*};
 
-/// Each villager's name, and the pitch of their unvoiced lines. Their talk and their model have
-/// their name.
-const VILLAGERS: [(&str, f32); 7] = [
-    ("Baker", 1.0),
-    ("Smith", 0.35),
-    ("Child", 1.5),
-    ("Elder", 0.85),
-    ("Lamplighter", 0.65),
-    ("Pedlar", 1.15),
-    ("Innkeeper", 0.5),
+const USUAL: Temperament = Temperament::new(1.0, 1.0);
+
+/// Each villager's name, the pitch of their unvoiced lines, and their temperament. Their talk and
+/// their model have their name.
+const VILLAGERS: [(&str, f32, Temperament); 7] = [
+    ("Baker", 1.0, USUAL),
+    ("Smith", 0.35, Temperament::RESERVED),
+    ("Child", 1.5, Temperament::LIVELY),
+    ("Elder", 0.85, Temperament::RESERVED),
+    ("Lamplighter", 0.65, USUAL),
+    ("Pedlar", 1.15, Temperament::LIVELY),
+    ("Innkeeper", 0.5, USUAL),
 ];
 
 pub fn plugin(app: &mut App) {
-    app.set_actor_factory(spawn_villager);
+    app.set_actor_factory(spawn_villager)
+        .add_systems(Update, follow_the_fair);
 }
 
 /// The name of everyone who has a schedule.
@@ -26,23 +29,34 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 fn model(assets: &AssetServer, name: &str) -> impl Bundle {
-    (
-        Name::new(name.to_owned()),
-        models::scene(assets, name),
-        PerformerClips::from_gltf(models::file(assets, name)),
-        Pace::default(),
-    )
+    (Name::new(name.to_owned()), models::scene(assets, name))
 }
 
-/// A character from `models/`. Greenroom measures them.
+/// A character from `models/`. Greenroom measures them, and makes them act and walk.
 pub fn character(assets: &AssetServer, name: &str) -> impl Bundle {
+    let own = VILLAGERS.iter().find(|villager| villager.0 == name);
+    let expressive = Expressive::default()
+        .with_temperament(own.map_or(USUAL, |villager| villager.2))
+        .with_clip("bake", "work");
     let performer = Performer::default().with_fidget("glance", 1.0);
-    (
-        Actor::new(name),
-        performer,
-        faces::face(),
-        model(assets, name),
-    )
+    (Actor::new(name), expressive, performer, model(assets, name))
+}
+
+/// Everyone is at ease, and happy in a set piece or once the lanterns are lit.
+fn follow_the_fair(
+    mut commands: Commands,
+    people: Query<(Entity, &Expressive, Has<InSequence>)>,
+    facts: Res<Facts>,
+) {
+    for (person, expressive, is_in_sequence) in &people {
+        let is_happy = is_in_sequence || facts.is("lanterns_lit");
+        let mood = if is_happy { "happy" } else { "calm" };
+        if expressive.mood.as_deref() != Some(mood) {
+            commands
+                .entity(person)
+                .try_insert(expressive.clone().with_mood(mood));
+        }
+    }
 }
 
 fn spawn_villager(
@@ -51,14 +65,17 @@ fn spawn_villager(
     assets: Res<AssetServer>,
 ) -> Entity {
     let name = call.name.as_str();
-    let Some(&(_, pitch)) = VILLAGERS.iter().find(|villager| villager.0 == name) else {
+    let Some(&(_, pitch, _)) = VILLAGERS.iter().find(|villager| villager.0 == name) else {
         // The cart has a schedule, but no face to find.
         let actor = Actor::new(name)
             .with_eye_height(1.6)
             .with_size(0.4, 0.8)
             .facing(Forward::PosZ);
         let unmoved = Acting::new(Manner::default().noticing(Facing::Still, 0.0));
-        return commands.spawn((actor, model(&assets, name), unmoved)).id();
+        let walks = Expressive::default().with_temperament(Temperament::new(0.0, 1.0));
+        return commands
+            .spawn((actor, walks, model(&assets, name), unmoved))
+            .id();
     };
     commands
         .spawn((

@@ -1,13 +1,11 @@
 //! Little Tallow, the example village. Walk with WASD, and talk with E.
 
-mod animation;
 mod camera;
 mod cast;
 mod clock;
 mod curtain;
 mod doors;
 mod editor;
-mod faces;
 mod gossip;
 mod hud;
 mod lamps;
@@ -81,8 +79,8 @@ fn main() -> AppExit {
         .add_plugins((world::plugin, doors::plugin, curtain::plugin, clock::plugin))
         .add_plugins((models::plugin, sky::plugin, rain::plugin, lamps::plugin))
         // The people.
-        .add_plugins((player::plugin, camera::plugin, cast::plugin, gossip::plugin))
-        .add_plugins((animation::plugin, faces::plugin, markers::plugin))
+        .add_plugins((player::plugin, camera::plugin, cast::plugin))
+        .add_plugins((gossip::plugin, markers::plugin))
         // The game.
         .add_plugins((plot::plugin, hud::plugin, saves::plugin));
     if options.locale.is_some() {

@@ -5,6 +5,7 @@ mod backlog;
 mod bubbles;
 mod controls;
 mod dialogue_box;
+mod fallback;
 mod icons;
 mod look;
 mod name_plate;
@@ -43,6 +44,7 @@ impl Plugin for DialogueUiPlugin {
         app.init_resource::<ShowStoryErrors>()
             .init_resource::<look::Look>()
             .add_plugins((theme::plugin, access::plugin, panel::plugin, toasts::plugin))
+            .add_plugins(fallback::plugin)
             .add_observer(controls::activate)
             .add_systems(
                 PreUpdate,

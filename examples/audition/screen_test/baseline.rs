@@ -14,12 +14,15 @@ const NEAREST: f32 = 1.2;
 /// How far it stays in front of scenery that is in the way.
 const CLEARANCE: f32 = 0.2;
 
-/// Stops Greenroom from turning anyone.
+/// Stops Greenroom from turning anyone, or making them act.
 pub fn prepare(world: &mut World, members: &[Member]) {
     let still = Manner::default().turning(Facing::Still);
     let still = Acting::new(still.noticing(Facing::Still, 0.0));
     for member in members {
-        world.entity_mut(member.actor).insert(still.clone());
+        let mut actor = world.entity_mut(member.actor);
+        actor
+            .insert(still.clone())
+            .remove::<bevy_greenroom::Expressive>();
     }
 }
 

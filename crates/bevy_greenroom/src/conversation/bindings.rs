@@ -105,8 +105,7 @@ impl StoryAppExt for App {
             finish(world, task);
             ran.map_err(describe)
         };
-        let mut bindings = self.world_mut().get_resource_or_init::<Bindings>();
-        bindings.commands.insert(name.to_owned(), Arc::new(run));
+        bind_command(self.world_mut(), name, Arc::new(run));
         self
     }
 
@@ -125,8 +124,7 @@ impl StoryAppExt for App {
             };
             world.run_system_with(system, call).map_err(describe)
         };
-        let mut bindings = self.world_mut().get_resource_or_init::<Bindings>();
-        bindings.commands.insert(name.to_owned(), Arc::new(run));
+        bind_command(self.world_mut(), name, Arc::new(run));
         self
     }
 
@@ -157,6 +155,16 @@ impl StoryAppExt for App {
         let fact = (name.to_owned(), default.into());
         declarations.lock().facts.push(fact);
         self
+    }
+}
+
+/// Once a game has registered a command of its own, any other in a story is warned of.
+fn bind_command(world: &mut World, name: &str, run: Arc<CommandFn>) {
+    let mut bindings = world.get_resource_or_init::<Bindings>();
+    bindings.commands.insert(name.to_owned(), run);
+    if !greenroom_story::OWN_COMMANDS.contains(&name) {
+        let declarations = world.get_resource_or_init::<Declarations>();
+        declarations.lock().commands.push(name.to_owned());
     }
 }
 

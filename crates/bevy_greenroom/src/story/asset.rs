@@ -79,6 +79,7 @@ impl Playable {
             (made, findings) = (kind.compile)(&story, &files, findings)?;
             compiled.push(made);
         }
+        findings.allow(&loaded.allowed);
         let seed = loaded.seed.unwrap_or_default();
         Ok((
             Self {
@@ -99,6 +100,8 @@ pub(crate) struct Declarations(Arc<Mutex<Declared>>);
 pub(crate) struct Declared {
     pub(crate) facts: Vec<(String, Value)>,
     pub(crate) functions: Vec<(String, Vec<ValueType>, ValueType)>,
+    /// Those of the game's own.
+    pub(crate) commands: Vec<String>,
 }
 
 impl Declarations {
@@ -114,6 +117,9 @@ impl Declarations {
         }
         for (name, parameters, returns) in &declared.functions {
             loader.declare_function(name, parameters, *returns);
+        }
+        for name in &declared.commands {
+            loader.declare_command(name);
         }
         loader
     }

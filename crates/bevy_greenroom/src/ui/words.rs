@@ -21,9 +21,20 @@ impl Look {
     /// The message `greenroom-NAME`.
     pub fn phrase(&self, name: &str, arguments: &[(&str, Value)]) -> String {
         let key = format!("greenroom-{name}");
-        let mut sources = [&*self.story, &*BUILT_IN].into_iter();
-        let found = sources.find_map(|story| story.message(&key, &self.locale, arguments));
-        found.unwrap_or(key)
+        let (locale, base) = (&self.locale, self.story.base_locale());
+        let is_built_in = BUILT_IN
+            .locales()
+            .any(|it| it.language() == locale.language());
+        // Our words in the player's language are better than the story's in another.
+        let is_foreign = |text: &String| {
+            is_built_in
+                && base.language() != locale.language()
+                && self.story.message(&key, base, arguments).as_ref() == Some(text)
+        };
+        let own = self.story.message(&key, locale, arguments);
+        let found = own.clone().filter(|it| !is_foreign(it));
+        let found = found.or_else(|| BUILT_IN.message(&key, locale, arguments));
+        found.or(own).unwrap_or(key)
     }
 
     /// What a language calls itself.

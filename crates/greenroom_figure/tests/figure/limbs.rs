@@ -73,7 +73,7 @@ fn other_makers_limbs_are_found() {
             ("ValidMan", valid),
             (
                 "RobotExpressive",
-                "Hips Abdomen Torso | Shoulder.L UpperArm.L LowerArm.L - Palm1.L | ",
+                "Hips Abdomen Torso | Shoulder.L UpperArm.L LowerArm.L - Palm2.L | ",
             ),
             (
                 "Mannequiny",

@@ -39,7 +39,7 @@ struct DrivenBy(Entity);
 
 /// On an `AnimationPlayer` whose graph the game did not make.
 #[derive(Component)]
-struct OurGraph;
+pub(super) struct OurGraph;
 
 /// What was started in one graph means something else in another.
 fn follow_graph(

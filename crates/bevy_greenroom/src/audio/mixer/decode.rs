@@ -1,4 +1,4 @@
-//! Ogg Vorbis and WAV, a packet at a time.
+//! Ogg Vorbis, WAV and MP3, a packet at a time.
 
 use kira::Frame;
 use std::{io::Cursor, sync::Arc};

@@ -17,7 +17,7 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale, clip_stem};
+use greenroom_story::{CLIP_FOLDER, Locale, clip_names};
 use std::{path::PathBuf, sync::Arc, time::Duration};
 
 /// How many lines of each conversation are loaded ahead.
@@ -138,7 +138,7 @@ impl LoadedClips {
                 let broken = |why: &dyn std::fmt::Display| {
                     let path = handle.path().map(AssetPath::to_string).unwrap_or_default();
                     Some(format!(
-                        "`{path}` cannot be read ({why}); export it as Ogg Vorbis or WAV"
+                        "`{path}` cannot be read ({why}); export it as Ogg Vorbis, WAV or MP3"
                     ))
                 };
                 match (clips.get(&*handle), server.load_state(&*handle)) {
@@ -167,14 +167,21 @@ fn voice_folders(
     folder: Option<&VoiceFolder>,
     locale: Option<&Locale>,
 ) -> impl Iterator<Item = AssetPath<'static>> + use<> {
-    let base = active.story().map(|story| story.base_locale().clone());
-    let spoken = [locale.cloned(), base].into_iter().flatten();
+    let story = active.story();
+    let nearest = story
+        .zip(locale)
+        .into_iter()
+        .flat_map(|(story, it)| story.locales_for(it));
+    let base = story.map(|story| story.base_locale());
+    // The clips of a language need not have any text beside them.
+    let own = locale.into_iter().map(Locale::as_str);
+    let others = nearest.filter(|&it| Some(it) != base).map(Locale::as_str);
+    let language = locale.map(Locale::language);
+    let base = base.into_iter().flat_map(|it| [it.as_str(), it.language()]);
     let mut tags: Vec<String> = Vec::new();
-    for locale in spoken {
-        for tag in [Locale::as_str, Locale::language].map(|tag| tag(&locale)) {
-            if !tags.iter().any(|known| known == tag) {
-                tags.push(tag.to_owned());
-            }
+    for tag in own.chain(others).chain(language).chain(base) {
+        if !tags.iter().any(|known| known == tag) {
+            tags.push(tag.to_owned());
         }
     }
     let beside_story = || Some(within(&active.path()?.parent()?, CLIP_FOLDER));
@@ -251,8 +258,7 @@ pub(super) fn load_needed(
         let candidates = match source {
             SoundSource::File(path) => vec![path.clone()],
             SoundSource::Line(id) => {
-                let name = |kind| format!("{}.{kind}", clip_stem(id));
-                let files = Vec::from_iter(CLIP_EXTENSIONS.iter().map(name));
+                let files = clip_names(id);
                 let folders = voice_folders(&active, folder.as_deref(), locale);
                 let paths = folders.flat_map(|at| files.iter().map(move |file| within(&at, file)));
                 paths.collect()
