@@ -269,12 +269,3 @@ impl Patch<'_> {
         lost.into_iter().map(warn).collect()
     }
 }
-
-impl Story {
-    fn enum_of(&self, fact: &str) -> Option<&str> {
-        match self.code.facts.items.get(fact)? {
-            crate::code::Fact::Stored { of_enum, .. } => of_enum.as_deref(),
-            _ => None,
-        }
-    }
-}

@@ -177,6 +177,13 @@ impl Story {
             .map(|(name, value)| (&**name, value))
     }
 
+    pub(crate) fn enum_of(&self, fact: &str) -> Option<&str> {
+        match self.code.facts.items.get(fact)? {
+            Fact::Stored { of_enum, .. } => of_enum.as_deref(),
+            _ => None,
+        }
+    }
+
     /// The game's functions that the story calls.
     pub fn functions(&self) -> impl Iterator<Item = &Function> {
         let called = self.code.ops.items.iter().filter_map(|(op, _)| match op {

@@ -3,10 +3,10 @@
 mod random;
 mod script;
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use greenroom_import::load_files;
-use greenroom_story::{Note, Report, Runner, Save, Story, StoryState};
+use greenroom_story::{NoFunctions, Note, Report, Runner, Save, Story, StoryState, bark};
 
 use crate::reading::{Reader, codes, loaded, node, only_error};
 
@@ -395,4 +395,40 @@ fn talks_that_are_all_renamed_are_told_apart_by_more_than_the_lines_that_they_sh
         let entry = format!(r#""Village{index}": "Town{index}""#);
         assert!(warning.to_string().contains(&entry), "{warning}");
     }
+}
+
+#[test]
+fn what_a_bark_remembers_or_shares_follows_its_fact_and_its_case() {
+    let barks = "\
+title: Greet\nbark: greeting\nwhen: always\nremember: $ally = Ally.Witch\nshare: $talk = Ally.Witch for 900\n---\nHello. #line:hello\n===
+title: Greet\nwhen: $ally == Ally.Witch\n---\nYou again. #line:again\n===\n";
+    let old = allies("Nobody,Smith,Witch", "<<declare $talk = Ally.Nobody>>") + barks;
+    let new = (old.replace("<<case Smith", "<<case Priest>>\n<<case Smith"))
+        .replace("Witch", "Seer")
+        .replace("$ally", "$friend")
+        .replace("$talk", "$rumour");
+    let renamed =
+        r#"facts: {"ally": "friend", "talk": "rumour"}, cases: {"Ally.Witch": "Ally.Seer"}"#;
+    let mut scene = bark::Scene::default();
+    let guard = bark::SpeakerId(0);
+    scene
+        .speakers
+        .push(bark::Speaker::new(guard, "Guard", [0.0; 3]));
+    let greet = |arbiter: &mut bark::Arbiter, state: &mut StoryState| {
+        arbiter.request(bark::Request::new("Greet", guard));
+        match &arbiter.update(Duration::from_secs(1000), &scene, state, &mut NoFunctions)[..] {
+            [bark::Event::Played(said)] => said.lines[0].id().to_string(),
+            events => panic!("{events:?}"),
+        }
+    };
+    let (mut arbiter, mut state) = (bark::Arbiter::new(0), StoryState::new(story(&old, ""), 0));
+    assert_eq!(greet(&mut arbiter, &mut state), "hello");
+    let mut save = Save::new(&state);
+    save.set_section("barks", &arbiter.save()).unwrap();
+
+    let (mut state, _) = save.state(story(&new, renamed));
+    arbiter.restore(save.section("barks").unwrap().unwrap());
+    assert_eq!(case_of(&state, "rumour"), "Seer");
+    assert_eq!(greet(&mut arbiter, &mut state), "again");
+    assert_eq!(case_of(&state, "rumour"), "Nobody");
 }

@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Priority, Settings, Speaker, SpeakerId, headers::Rule};
+use super::{
+    Priority, Settings, Speaker, SpeakerId,
+    headers::{Memory, Rule},
+};
 use crate::{FactName, SpeakerName, Story, StoryState, Value, code::Fact, state::random::Stream};
 
 /// An arbiter's cooldowns, memories and random state, for a section of a [`Save`](crate::Save).
@@ -39,11 +42,38 @@ pub(super) struct Mind {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Remembered {
-    pub value: Value,
+    value: Value,
+    /// The enum and the case that the value stood for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    case: Option<[Box<str>; 2]>,
     until: Option<Duration>,
 }
 
 impl Remembered {
+    fn new(story: &Story, memory: &Memory, until: Option<Duration>) -> Self {
+        let case = story
+            .fact_cases(&memory.fact)
+            .find(|(_, value)| **value == memory.value);
+        let case = story.enum_of(&memory.fact).zip(case);
+        Self {
+            value: memory.value.clone(),
+            case: case.map(|(of_enum, (case, _))| [of_enum.into(), case.into()]),
+            until,
+        }
+    }
+
+    /// Its fact and value in a story that may have been patched since, unless its case is gone.
+    pub fn now<'a>(&self, story: &'a Story, fact: &'a str) -> Option<(&'a str, Value)> {
+        let fact = story.renames.fact(fact);
+        let Some([of_enum, case]) = self.case.as_ref().filter(|_| story.enum_of(fact).is_some())
+        else {
+            return Some((fact, self.value.clone()));
+        };
+        let case = story.renames.case(of_enum, case).unwrap_or(case);
+        let (_, value) = story.fact_cases(fact).find(|(now, _)| *now == case)?;
+        Some((fact, value.clone()))
+    }
+
     fn lasts(&self, now: Duration) -> bool {
         self.until.is_none_or(|until| now < until)
     }
@@ -93,14 +123,14 @@ impl Ledger {
         let now = self.now;
         self.shared.retain(|name, shared| {
             let story = state.story().clone();
-            let name = story.renames.fact(name);
             // A fact that someone else has changed since is theirs now.
-            if !shared.lasts(now) && state.get(name).as_ref() == Some(&shared.value) {
-                if let Some(fact) = story.code.facts.find(name)
-                    && let Fact::Stored { default, .. } = &story.code.facts[fact]
-                {
-                    state.write(fact, default.clone());
-                }
+            if !shared.lasts(now)
+                && let Some((name, value)) = shared.now(&story, name)
+                && state.get(name) == Some(value)
+                && let Some(fact) = story.code.facts.find(name)
+                && let Fact::Stored { default, .. } = &story.code.facts[fact]
+            {
+                state.write(fact, default.clone());
             }
             shared.lasts(now)
         });
@@ -175,20 +205,17 @@ impl Ledger {
         self.rules
             .extend(keys(story, rule).map(|key| (key.into(), until)));
         for memory in &rule.memories {
-            let (fact, value) = (memory.fact.clone(), memory.value.clone());
-            let remembered = Remembered {
-                value,
-                until: memory.lasts.map(|time| self.after(time)),
-            };
+            let until = memory.lasts.map(|time| self.after(time));
+            let (fact, remembered) = (memory.fact.clone(), Remembered::new(story, memory, until));
+            let is_other =
+                |name: &FactName, _: &mut Remembered| story.renames.fact(name) != fact.as_str();
             if !memory.is_shared {
-                self.mind(speaker.id, &speaker.name)
-                    .memory
-                    .insert(fact, remembered);
+                let own = &mut self.mind(speaker.id, &speaker.name).memory;
+                own.retain(is_other);
+                own.insert(fact, remembered);
             } else if state.set(&fact, memory.value.clone()).is_ok() {
-                match memory.lasts {
-                    Some(_) => self.shared.insert(fact, remembered),
-                    None => self.shared.remove(&fact),
-                };
+                self.shared.retain(is_other);
+                self.shared.extend(until.map(|_| (fact, remembered)));
             }
         }
     }

@@ -178,7 +178,7 @@ impl<'a> Hearing<'a> {
             .mind(speaker.id, &speaker.name)
             .memory
             .iter();
-        let memory = memory.map(|(fact, memory)| (fact.as_str(), memory.value.clone()));
+        let memory = memory.filter_map(|(fact, memory)| memory.now(story, fact));
         let declared = memory.chain(names).filter_map(|(name, value)| {
             let fact = story.code.facts.find(name)?;
             story.code.admit(fact, &value).ok().map(|()| (fact, value))
