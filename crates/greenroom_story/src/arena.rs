@@ -33,7 +33,8 @@ macro_rules! indices {
 }
 
 indices!(
-    NodeIx, ArmIx, LineIx, KeyIx, TalkIx, SpeakerIx, LabelIx, OpIx, FactIx, FunctionIx
+    NodeIx, ArmIx, LineIx, KeyIx, TalkIx, SpeakerIx, LabelIx, OpIx, FactIx, FunctionIx, LocalIx,
+    AnchorIx, GoIx
 );
 
 /// A list that only its own kind of index can read.

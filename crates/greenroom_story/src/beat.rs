@@ -34,10 +34,56 @@ pub struct Line {
     pub(crate) computed_speaker: Option<SpeakerName>,
     /// As they were when it was reached.
     pub(crate) values: Box<[Value]>,
+    pub(crate) joined: Option<Arc<Joined>>,
+    /// While it is a fragment of a line that is not yet whole.
+    pub(crate) has_space_after: bool,
+}
+
+/// What has been added to a line's first fragment.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Joined {
+    /// Each with whether a space comes before it.
+    pub rest: Vec<(bool, Line)>,
+    /// Those of all its fragments, and any that stood between them.
+    pub tags: Vec<Box<str>>,
 }
 
 impl Line {
-    /// Its stable id.
+    pub(crate) fn new(
+        story: &Arc<Story>,
+        index: LineIx,
+        speaker: Option<SpeakerName>,
+        values: Box<[Value]>,
+    ) -> Self {
+        Self {
+            story: story.clone(),
+            index,
+            computed_speaker: speaker,
+            values,
+            joined: None,
+            has_space_after: false,
+        }
+    }
+
+    /// Itself, and then the fragments that are joined to it.
+    pub(crate) fn fragments(&self) -> impl Iterator<Item = &Line> {
+        let rest = self.joined.iter().flat_map(|joined| &joined.rest);
+        [self].into_iter().chain(rest.map(|(_, line)| line))
+    }
+
+    /// A `speaker` tag anywhere in a joined line names the speaker of all of it.
+    pub(crate) fn name_tagged_speaker(&mut self) {
+        if let Some(name) = self.tag("speaker").filter(|name| !name.is_empty()) {
+            self.computed_speaker = Some(name.into());
+        }
+    }
+
+    /// A speaker who was named in its text, where the name stays if it is joined on to other text.
+    pub(crate) fn written_speaker(&self) -> Option<&SpeakerName> {
+        self.speaker().filter(|_| self.tag("speaker").is_none())
+    }
+
+    /// Its stable id. A line made of several fragments has that of the first.
     pub fn id(&self) -> &LineId {
         self.story.graph.line_id(self.index)
     }
@@ -55,25 +101,24 @@ impl Line {
 
     /// Who says it.
     pub fn speaker(&self) -> Option<&SpeakerName> {
-        match self.record().speaker? {
-            Speaker::Named(speaker) => Some(self.story.graph.speakers.name(speaker)),
-            Speaker::Computed(_) => self.computed_speaker.as_ref(),
+        match (self.record().speaker, &self.computed_speaker) {
+            (Some(Speaker::Named(speaker)), None) => Some(self.story.graph.speakers.name(speaker)),
+            (_, computed) => computed.as_ref(),
         }
     }
 
     /// Its tags, without `#`.
     pub fn tags(&self) -> impl Iterator<Item = &str> {
-        self.record()
-            .tags
-            .of(&self.story.graph.tags)
-            .iter()
-            .map(|tag| &**tag)
+        let own = self.record().tags.of(&self.story.graph.tags);
+        let all = self.joined.as_ref().map_or(own, |joined| &joined.tags);
+        all.iter().map(|tag| &**tag)
     }
 
     /// The value of a tag: `close` for `shot:close`, and empty for a bare `shot`.
     pub fn tag(&self, key: &str) -> Option<&str> {
         self.tags().find_map(|tag| match tag.strip_prefix(key)? {
             "" => Some(""),
+            rest if self.record().is_woven => rest.trim_start().strip_prefix(':').map(str::trim),
             rest => rest.strip_prefix(':'),
         })
     }
@@ -82,7 +127,7 @@ impl Line {
     pub fn is_passive_check(&self) -> bool {
         let graph = &self.story.graph;
         graph.checks.contains_key(&self.index)
-            && matches!(graph.nodes[self.record().node].kind, graph::Kind::Line(_))
+            && !matches!(graph.nodes[self.record().node].kind, graph::Kind::Arm(_))
     }
 
     pub(crate) fn record(&self) -> &graph::Line {
@@ -103,6 +148,7 @@ impl Line {
 impl PartialEq for Line {
     fn eq(&self, other: &Self) -> bool {
         (self.id(), self.speaker(), &self.values) == (other.id(), other.speaker(), &other.values)
+            && self.joined == other.joined
     }
 }
 
@@ -198,6 +244,16 @@ impl Action {
             args: vec![skill.as_str().into(), difficulty.into(), outcome.into()],
             text: format!("check {skill} {difficulty} {outcome}"),
             roll: Some(roll.into()),
+        }
+    }
+
+    pub(crate) fn of_tags(ticket: Ticket, tags: &[Box<str>]) -> Self {
+        Self {
+            ticket,
+            name: "tags".into(),
+            args: tags.iter().map(|tag| Value::from(&**tag)).collect(),
+            text: format!("tags #{}", tags.join(" #")),
+            roll: None,
         }
     }
 

@@ -5,6 +5,7 @@ pub(crate) mod findings;
 mod fluent;
 mod fluent_link;
 pub(crate) mod fluent_scan;
+mod loose;
 pub(crate) mod marks;
 mod pack;
 mod reach;
@@ -71,7 +72,6 @@ impl StoryBuilder {
     }
 
     /// Registers a source file, so that spans can point into it.
-    #[doc(hidden)]
     pub fn add_file(&mut self, path: &str, text: impl Into<Arc<str>>, checks: Checks) -> FileId {
         self.findings.add_file(path, text.into(), checks)
     }
@@ -85,7 +85,6 @@ impl StoryBuilder {
     }
 
     /// Adds a finding at `span`. With the default span, it keeps the place that it has.
-    #[doc(hidden)]
     pub fn report(&mut self, span: Span, diagnostic: Diagnostic) {
         self.findings.report(span, diagnostic);
     }
@@ -118,6 +117,7 @@ impl StoryBuilder {
             return Err(self.into_diagnostics());
         }
         self.settle_facts_of_cases(0);
+        self.link_places();
         self.check_expressions();
         self.check_talk_names();
         crate::check::read_rules(&mut self.graph, &self.code, &mut self.findings);

@@ -4,6 +4,7 @@ pub(crate) mod builtin;
 pub(crate) mod check;
 pub(crate) mod eval;
 mod format;
+pub(crate) mod loose;
 pub(crate) mod parse;
 pub(crate) mod print;
 
@@ -11,10 +12,10 @@ use std::sync::Arc;
 
 use crate::{
     FactError, FactName, Value, ValueType,
-    arena::{Arena, FactIx, FunctionIx, Map, OpIx, Run, Set, Table},
+    arena::{Arena, FactIx, FunctionIx, LocalIx, Map, OpIx, Run, Set, Table},
     fingerprint::Fingerprint,
     limits,
-    source::{BinaryOp, Expr, ExprKind, Span, UnaryOp},
+    source::{BinaryOp, Expr, ExprKind, Operation, Span, UnaryOp},
 };
 use builtin::Builtin;
 
@@ -25,6 +26,10 @@ pub(crate) struct Code {
     pub facts: Table<FactIx, FactName, Fact>,
     pub functions: Table<FunctionIx, Arc<str>, Callee>,
     pub enums: Map<Arc<str>, Vec<(Box<str>, Value)>>,
+    pub locals: Table<LocalIx, Arc<str>, ()>,
+    pub declared_lists: Map<Arc<str>, loose::list::Declared>,
+    /// The facts that start as loose values: as written, and as they come out.
+    pub loose_facts: Map<FactIx, (OpIx, loose::Datum)>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,6 +39,8 @@ pub(crate) enum Op {
     Unary(UnaryOp, OpIx),
     Binary(BinaryOp, OpIx, OpIx),
     Call(FunctionIx, Run),
+    Local(Arc<str>),
+    Loose(Operation, Run),
     /// Stands for whatever was nested past the limit. A story that has one does not load.
     TooDeep,
     Invalid,
@@ -156,6 +163,12 @@ impl Code {
         self.admit(fact, value).map(|()| fact)
     }
 
+    /// A local's name, shared with every other mention of it.
+    pub fn local(&mut self, name: &str) -> Arc<str> {
+        let local = self.locals.mention(name);
+        self.locals.name(local).clone()
+    }
+
     pub fn pack(&mut self, expr: &Expr) -> OpIx {
         self.pack_within(expr, limits::NESTING)
     }
@@ -165,7 +178,13 @@ impl Code {
             ExprKind::Literal(value) => Op::Literal(value.clone()),
             ExprKind::Fact(name) => Op::Fact(self.facts.mention(name)),
             ExprKind::Invalid => Op::Invalid,
+            ExprKind::Local(name) => Op::Local(self.local(name)),
             _ if room == 0 => Op::TooDeep,
+            ExprKind::Loose(operation, operands) => {
+                let operands = operands.iter().map(|it| self.pack_within(it, room - 1));
+                let operands = Vec::from_iter(operands);
+                Op::Loose(*operation, Run::append(&mut self.lists, operands))
+            }
             ExprKind::Unary(op, operand) => Op::Unary(*op, self.pack_within(operand, room - 1)),
             ExprKind::Binary(op, left, right) => {
                 let left = self.pack_within(left, room - 1);
@@ -201,8 +220,10 @@ impl Code {
                 },
                 Op::Unary(_, operand) => open.push(operand),
                 Op::Binary(_, left, right) => open.extend([right, left]),
-                Op::Call(_, args) => open.extend(args.of(&self.lists).iter().rev()),
-                Op::Literal(_) | Op::TooDeep | Op::Invalid => {}
+                Op::Call(_, args) | Op::Loose(_, args) => {
+                    open.extend(args.of(&self.lists).iter().rev())
+                }
+                Op::Literal(_) | Op::Local(_) | Op::TooDeep | Op::Invalid => {}
             }
         }
     }
@@ -261,7 +282,8 @@ impl Code {
                 Callee::Game(function) => Some(function.returns),
                 Callee::Undeclared => None,
             },
-            Op::TooDeep | Op::Invalid => None,
+            Op::Loose(operation, _) => operation.is_test().then_some(ValueType::Bool),
+            Op::Local(_) | Op::TooDeep | Op::Invalid => None,
         }
     }
 

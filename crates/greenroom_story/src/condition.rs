@@ -74,7 +74,9 @@ impl Condition {
 impl Compiled {
     fn note_what_is_read(&mut self, story: &Code) {
         let is_pure = |callee: &Callee| matches!(callee, Callee::Builtin(f) if f.is_pure());
-        self.is_pure = self.code.functions.items.values().all(is_pure);
+        let reads_state = |op: &Op| matches!(op, Op::Loose(operation, _) if !operation.is_pure());
+        self.is_pure = self.code.functions.items.values().all(is_pure)
+            && !self.code.ops.items.iter().any(|(op, _)| reads_state(op));
         for name in self.code.facts.items.keys() {
             match story.facts.items.get(name) {
                 Some(Fact::Stored { .. }) => {
@@ -85,7 +87,7 @@ impl Compiled {
                         self.facts.insert(story.facts.name(fact).clone());
                     }
                     Op::Call(function, _) => self.is_pure &= is_pure(&story.functions[function]),
-                    _ => {}
+                    _ => self.is_pure &= !reads_state(op),
                 }),
                 _ => {}
             }

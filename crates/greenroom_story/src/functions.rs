@@ -18,6 +18,11 @@ pub struct Call<'a> {
 pub trait Functions {
     /// Answers a call, or says why not. It may read and set facts, but not replace the story.
     fn call(&mut self, call: &Call, state: &mut StoryState) -> Result<Value, String>;
+
+    /// Whether the game has this function. A story asks only of those that it has a fallback for.
+    fn supplies(&self, _name: &str) -> bool {
+        true
+    }
 }
 
 impl<F: FnMut(&Call, &mut StoryState) -> Result<Value, String>> Functions for F {
@@ -33,5 +38,9 @@ pub struct NoFunctions;
 impl Functions for NoFunctions {
     fn call(&mut self, _: &Call, _: &mut StoryState) -> Result<Value, String> {
         Err("the game supplies no such function".into())
+    }
+
+    fn supplies(&self, _: &str) -> bool {
+        false
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use crate::{
     LineId, Salience, SpeakerName, TalkName,
     arena::{
-        Arena, ArmIx, FactIx, Ix, KeyIx, LabelIx, LineIx, NodeIx, OpIx, Run, SpeakerIx, Table,
-        TalkIx,
+        AnchorIx, Arena, ArmIx, FactIx, GoIx, Ix, KeyIx, LabelIx, LineIx, LocalIx, NodeIx, OpIx,
+        Run, SpeakerIx, Table, TalkIx,
     },
-    source::Span,
+    source::{Span, Way},
 };
 
 #[derive(Default)]
@@ -28,6 +28,10 @@ pub(crate) struct Graph {
     pub args: Vec<Argument>,
     pub parts: Vec<Part>,
     pub checks: crate::arena::Map<LineIx, crate::check::Rule>,
+    pub goes: Arena<GoIx, Go>,
+    /// By `talk.anchor`.
+    pub anchors: Table<AnchorIx, TalkName, NodeIx>,
+    pub has_glue: bool,
 }
 
 /// A step, or an arm that holds steps. Its descendants follow it, up to `end`.
@@ -61,6 +65,41 @@ pub(crate) enum Kind {
     Label(LabelIx),
     Goto(NodeIx),
     Salience(Salience),
+    Say(LineIx, Seams),
+    Space,
+    Break,
+    Glue,
+    Tag(OpIx),
+    Capture,
+    Keep(LocalIx),
+    Let(LocalIx, OpIx),
+    Assign(LocalIx, OpIx),
+    Anchor(LabelIx, AnchorIx),
+    /// Its arms are options, and then fallbacks.
+    Offer,
+    Done,
+    Go(GoIx),
+    Give(OpIx),
+}
+
+/// How a fragment meets its neighbours.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Seams {
+    pub space_before: bool,
+    pub space_after: bool,
+    pub ends_line: bool,
+    /// Whether it is known to have text, whatever its values are.
+    pub is_solid: bool,
+}
+
+pub(crate) struct Go {
+    pub way: Way,
+    pub target: Target,
+    /// Where in the target it goes, if not to its start.
+    pub anchor: Option<NodeIx>,
+    /// Of the code's lists.
+    pub args: Run,
+    pub into: Option<LocalIx>,
 }
 
 impl Kind {
@@ -69,6 +108,14 @@ impl Kind {
         matches!(
             self,
             Self::Action(_) | Self::Set(..) | Self::Evaluate(_) | Self::Call(_) | Self::Fork
+        ) || matches!(self, Self::Assign(..) | Self::Go(_))
+    }
+
+    /// Whether its children are arms.
+    pub fn is_block(self) -> bool {
+        matches!(
+            self,
+            Self::Choice | Self::Offer | Self::Branch | Self::Pick | Self::Fork
         )
     }
 }
@@ -100,6 +147,9 @@ pub(crate) struct Body {
     pub headers: Vec<(Box<str>, Box<str>)>,
     pub tracked: bool,
     pub is_member: bool,
+    pub parameters: Box<[Arc<str>]>,
+    pub is_counted: bool,
+    pub within: Option<TalkIx>,
 }
 
 impl Body {
@@ -114,6 +164,8 @@ pub(crate) struct Line {
     /// Differs from `id` in a shadow line.
     pub text: KeyIx,
     pub id_is_derived: bool,
+    /// Whether it is a fragment or an offered option, in whose text runs of blanks count as one.
+    pub is_woven: bool,
     pub node: NodeIx,
     pub speaker: Option<Speaker>,
     pub tags: Run,
@@ -170,7 +222,7 @@ impl Graph {
     /// The line that a step says or an option shows.
     pub fn line_at(&self, node: NodeIx) -> Option<LineIx> {
         match self.nodes[node].kind {
-            Kind::Line(line) => Some(line),
+            Kind::Line(line) | Kind::Say(line, _) => Some(line),
             Kind::Arm(arm) => self.arms[arm].option,
             _ => None,
         }
@@ -188,6 +240,39 @@ impl Graph {
         self.talks
             .find(name)
             .filter(|talk| !self.talks[*talk].is_empty())
+    }
+
+    /// A talk, or an anchor and its talk.
+    pub fn find_place(&self, name: &str) -> Option<(TalkIx, Option<NodeIx>)> {
+        let anchor = || {
+            let node = self.anchors[self.anchors.find(name)?];
+            Some((self.body_of(node).talk, Some(node)))
+        };
+        self.find_talk(name)
+            .map(|talk| (talk, None))
+            .or_else(anchor)
+    }
+
+    /// The talk that a step names and goes to.
+    pub fn leads_to(&self, node: NodeIx) -> Option<TalkIx> {
+        let target = match self.nodes[node].kind {
+            Kind::Jump(target) | Kind::Call(target) => target,
+            Kind::Go(go) => self.goes[go].target,
+            _ => return None,
+        };
+        match target {
+            Target::Named(talk) => Some(talk),
+            Target::Computed(_) => None,
+        }
+    }
+
+    /// Where the flow may be straight after a `Go`, as far as is known.
+    pub fn after_go(&self, node: NodeIx, go: GoIx) -> impl Iterator<Item = NodeIx> {
+        let go = &self.goes[go];
+        let start = || self.talks[self.leads_to(node)?].first().copied();
+        let comes_back = !matches!(go.way, Way::Divert | Way::Onward);
+        let next = self.nodes[node].next.filter(|_| comes_back);
+        go.anchor.or_else(start).into_iter().chain(next)
     }
 
     pub fn talk_names(&self) -> impl Iterator<Item = &TalkName> {

@@ -59,7 +59,6 @@ mod runner;
 mod salience;
 mod save;
 mod saved_line;
-#[doc(hidden)]
 pub mod source;
 mod state;
 mod story;

@@ -15,6 +15,8 @@ pub const OPERATIONS: u32 = 20_000_000;
 /// The longest text that an expression may build, and the most that the values of one line, menu or
 /// command may come to, in bytes.
 pub const TEXT_BYTES: usize = 1024 * 1024;
+/// The most fragments, spaces and tags that one line may be made of.
+pub const FRAGMENTS: usize = 10_000;
 /// The longest wait, in seconds: a day.
 pub const WAIT_SECONDS: u32 = 24 * 60 * 60;
 

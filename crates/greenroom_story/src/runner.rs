@@ -10,6 +10,7 @@ mod present;
 mod restore;
 mod saved;
 mod step;
+mod weave;
 
 use std::{sync::Arc, time::Duration};
 
@@ -17,11 +18,16 @@ use crate::{
     Beat, ChooseError, Functions, Line, Menu, Report, RunError, StartError, Story, StoryState,
     TalkName, Ticket, Wait,
     arena::{NodeIx, TalkIx},
-    code::eval::{Access, Evaluator},
+    code::{
+        eval::{Access, Evaluator},
+        loose::Datum,
+    },
+    source::Way,
     state::random::Stream,
 };
 pub use foresight::Foreseen;
 pub use saved::SavedRunner;
+use weave::Weave;
 
 /// One talk being played. It does nothing by itself, so it is paused whenever it is not asked.
 ///
@@ -57,6 +63,9 @@ pub(crate) struct Strand {
     /// Never empty.
     pub frames: Vec<Frame>,
     pub status: Status,
+    pub weave: Weave,
+    /// The weaves that wait for an interjected talk, each with how many frames it had.
+    aside: Vec<(usize, Weave)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,6 +89,11 @@ pub(crate) struct Frame {
     done: Vec<NodeIx>,
     /// Effects that ran before an edit moved them ahead of `place`.
     skip: Vec<NodeIx>,
+    pub locals: Vec<(Arc<str>, Datum)>,
+    /// How it was called, unless plainly.
+    way: Option<Way>,
+    /// In a function that has said nothing yet: how long the output was when it began.
+    said_from: Option<usize>,
 }
 
 /// Places name what has happened where they can, so that steps added after it are not missed.
@@ -109,11 +123,37 @@ impl Frame {
             is_fork: false,
             done: Vec::new(),
             skip: Vec::new(),
+            locals: Vec::new(),
+            way: None,
+            said_from: None,
+        }
+    }
+
+    pub fn local(&self, name: &str) -> Option<&Datum> {
+        let found = self.locals.iter().find(|(own, _)| **own == *name);
+        found.map(|(_, value)| value)
+    }
+
+    pub fn set_local(&mut self, name: &Arc<str>, value: Datum) {
+        match self.locals.iter_mut().find(|(own, _)| own == name) {
+            Some((_, known)) => *known = value,
+            None => self.locals.push((name.clone(), value)),
         }
     }
 }
 
 impl Strand {
+    fn new(id: u64, parent: Option<u64>, frames: Vec<Frame>, status: Status) -> Self {
+        Self {
+            id,
+            parent,
+            frames,
+            status,
+            weave: Weave::default(),
+            aside: Vec::new(),
+        }
+    }
+
     fn top(&mut self) -> &mut Frame {
         self.frames
             .last_mut()
@@ -171,13 +211,16 @@ impl Runner {
             .strands
             .iter()
             .position(|s| s.status == Status::HasFloor);
-        let Some((talk, strand)) = talk.zip(self.strands.get_mut(with_floor.unwrap_or(0))) else {
+        let index = with_floor.unwrap_or(0);
+        let Some((talk, strand)) = talk.zip(self.strands.get(index)) else {
             return false;
         };
         let mut nodes = strand.frames.iter().filter_map(|frame| frame.place.node());
         if nodes.any(|node| graph.body_of(node).talk == talk) {
             return false;
         }
+        self.set_weave_aside(index);
+        let strand = &mut self.strands[index];
         strand.frames.push(Frame::new(Place::Entering(talk)));
         (strand.status, self.floor) = (Status::Ready, None);
         true
@@ -248,6 +291,14 @@ impl Runner {
 
     /// Lets the flow go on from the line that is shown. False if none is.
     pub fn advance(&mut self) -> bool {
+        let woven = self.speaking().filter(|strand| strand.weave.has_floor);
+        if let Some(place) = woven.map(|strand| strand.top().place) {
+            return self
+                .line()
+                .is_some()
+                .then(|| self.yield_floor(place))
+                .is_some();
+        }
         let node = match &self.floor {
             Some(Floor::Line(line)) => Some(line.record().node),
             Some(Floor::Menu(menu)) if menu.is_empty() => {
@@ -268,7 +319,13 @@ impl Runner {
         if !option.available() {
             return Err(ChooseError::Unavailable);
         }
-        self.yield_floor(Place::Into(option.line.record().node));
+        let arm = option.line.record().node;
+        if let Some(strand) = self.speaking().filter(|strand| strand.weave.has_floor)
+            && let Some(frames) = strand.weave.take(index)
+        {
+            strand.frames = frames;
+        }
+        self.yield_floor(Place::Into(arm));
         Ok(())
     }
 
@@ -370,12 +427,8 @@ impl Runner {
 
     fn spawn(&mut self, parent: Option<u64>, frame: Frame) {
         let id = self.issue();
-        self.strands.push(Strand {
-            id,
-            parent,
-            frames: vec![frame],
-            status: Status::Ready,
-        });
+        self.strands
+            .push(Strand::new(id, parent, vec![frame], Status::Ready));
     }
 
     fn speaking(&mut self) -> Option<&mut Strand> {
@@ -387,7 +440,7 @@ impl Runner {
     fn yield_floor(&mut self, place: Place) {
         self.floor = None;
         if let Some(strand) = self.speaking() {
-            strand.status = Status::Ready;
+            (strand.status, strand.weave.has_floor) = (Status::Ready, false);
             strand.top().place = place;
         }
     }

@@ -4,7 +4,9 @@ use std::{collections::BTreeMap, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Line, LineId, SpeakerName, Story, Value, ValueType};
+use crate::{
+    Line, LineId, SpeakerName, Story, Value, ValueType, arena::LineIx, beat::Joined, graph::Speaker,
+};
 
 /// A [`Line`] by its id and values, for a backlog.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -12,6 +14,14 @@ pub struct SavedLine {
     id: LineId,
     speaker: Option<SpeakerName>,
     values: BTreeMap<Box<str>, Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    joined: Option<SavedJoined>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+struct SavedJoined {
+    rest: Vec<(bool, SavedLine)>,
+    tags: Vec<Box<str>>,
 }
 
 impl Line {
@@ -23,6 +33,15 @@ impl Line {
             id: self.id().clone(),
             speaker: self.computed_speaker.clone(),
             values: names.zip(self.values.iter().cloned()).collect(),
+            joined: self.joined.as_ref().map(|joined| SavedJoined {
+                rest: Vec::from_iter(
+                    joined
+                        .rest
+                        .iter()
+                        .map(|(is_spaced, it)| (*is_spaced, it.save())),
+                ),
+                tags: joined.tags.clone(),
+            }),
         }
     }
 }
@@ -36,19 +55,59 @@ impl SavedLine {
     /// The line as `story` has it, unless it has been cut. A value that its text has gained since
     /// is zero, false or empty.
     pub fn restore(&self, story: &Arc<Story>) -> Option<Line> {
-        let index = story.graph.find_line(&self.id)?;
-        let args = story.graph.lines[index].args.of(&story.graph.args);
-        let values = args.iter().map(|arg| {
+        let lines = Vec::from_iter(self.fragment_ids().map(|id| story.graph.find_line(id)));
+        self.restore_at(story, &lines, |_| None)
+    }
+
+    fn fragments(&self) -> impl Iterator<Item = (bool, &SavedLine)> {
+        let rest = self.joined.iter().flat_map(|joined| &joined.rest);
+        [(false, self)]
+            .into_iter()
+            .chain(rest.map(|(is_spaced, it)| (*is_spaced, it)))
+    }
+
+    pub(crate) fn fragment_ids(&self) -> impl Iterator<Item = &LineId> {
+        self.fragments().map(|(_, fragment)| &fragment.id)
+    }
+
+    /// With each fragment as the line given for it. `fresh` evaluates one that needs other values.
+    pub(crate) fn restore_at(
+        &self,
+        story: &Arc<Story>,
+        lines: &[Option<LineIx>],
+        mut fresh: impl FnMut(LineIx) -> Option<Line>,
+    ) -> Option<Line> {
+        let mut fragments =
+            self.fragments()
+                .zip(lines)
+                .filter_map(|((is_spaced, saved), index)| {
+                    let args = story.graph.lines[(*index)?].args.of(&story.graph.args);
+                    let fits = args.len() == saved.values.len();
+                    let evaluated = if fits { None } else { fresh((*index)?) };
+                    Some((
+                        is_spaced,
+                        evaluated.unwrap_or(saved.fragment(story, (*index)?)),
+                    ))
+                });
+        let (_, mut line) = fragments.next()?;
+        if let Some(joined) = &self.joined {
+            let (rest, tags) = (fragments.collect(), joined.tags.clone());
+            line.joined = Some(Arc::new(Joined { rest, tags }));
+            line.name_tagged_speaker();
+        }
+        Some(line)
+    }
+
+    fn fragment(&self, story: &Arc<Story>, index: LineIx) -> Line {
+        let record = &story.graph.lines[index];
+        let values = record.args.of(&story.graph.args).iter().map(|arg| {
             self.values.get(&arg.name).cloned().unwrap_or_else(|| {
                 let of = story.code.type_of(arg.value);
                 of.unwrap_or(ValueType::Text).default_value()
             })
         });
-        Some(Line {
-            story: story.clone(),
-            index,
-            computed_speaker: self.speaker.clone(),
-            values: values.collect(),
-        })
+        let is_computed = matches!(record.speaker, Some(Speaker::Computed(_)));
+        let speaker = self.speaker.clone().filter(|_| is_computed);
+        Line::new(story, index, speaker, values.collect())
     }
 }

@@ -5,15 +5,20 @@
 //! never exists twice in memory.
 
 mod expr;
+mod operation;
 mod step;
+mod weave;
 
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+#[doc(hidden)]
 pub use crate::code::builtin::{BuiltinSignature, builtin, builtins};
 pub use expr::{BinaryOp, Expr, ExprKind, UnaryOp};
+pub use operation::Operation;
 pub use step::{Argument, Arm, Choice, Guard, Line, Part, Speaker, Step, StepKind, Talk, Target};
+pub use weave::{Fragment, Go, Way};
 
 /// A file that a builder has been given. The default stands for no file: the game's own code.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -1,6 +1,7 @@
 //! Everything that a playthrough has changed.
 
 mod adoption;
+mod loose;
 pub(crate) mod memory;
 pub(crate) mod random;
 pub(crate) mod recognition;
@@ -265,6 +266,7 @@ impl StoryState {
         let Fact::Stored { default, .. } = &facts[fact] else {
             return;
         };
+        self.memory.exact.remove(facts.name(fact));
         if !same(self.written(fact).unwrap_or(default), &value) {
             self.note_change(facts.name(fact).clone());
         }

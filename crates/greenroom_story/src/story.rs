@@ -1,6 +1,6 @@
 //! Everything loaded together.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use crate::{
     Condition, Diagnostic, FactName, Function, Line, LineText, Locale, SpeakerName, TalkName,
@@ -8,7 +8,7 @@ use crate::{
     arena::{FactIx, Set},
     builder::findings::SourceMap,
     code::{Callee, Code, Fact, Op},
-    graph::{Graph, Kind, Speaker, Target},
+    graph::{self, Graph, Kind, Speaker},
     suggest,
     text::Texts,
 };
@@ -78,10 +78,8 @@ impl Story {
                 .iter()
                 .flat_map(|root| graph.subtree(*root))
             {
+                talks.extend(graph.leads_to(node));
                 match graph.nodes[node].kind {
-                    Kind::Jump(Target::Named(next)) | Kind::Call(Target::Named(next)) => {
-                        talks.insert(next);
-                    }
                     Kind::Set(fact, _) => drop(assigned.insert(fact)),
                     _ => {
                         speakers.extend(graph.line_at(node).and_then(|it| graph.lines[it].speaker))
@@ -117,20 +115,36 @@ impl Story {
 
     /// A line's text in `locale`, or else in the nearest locale that has it, down to the base.
     pub fn text(&self, line: &Line, locale: &Locale) -> LineText {
-        let (origin, record) = (&*line.story, line.record());
-        // A line kept from before a reload gets the new text, if it is still in the story.
-        if !std::ptr::eq(origin, self)
+        let Some(joined) = &line.joined else {
+            let (story, record, values) = self.latest(line);
+            return story.texts.line(&story.graph, record, &values, locale);
+        };
+        let marked = |line| {
+            let (story, record, values) = self.latest(line);
+            story.texts.marked(&story.graph, record, &values, locale)
+        };
+        let mut whole = marked(line);
+        for (is_spaced, fragment) in &joined.rest {
+            let speaker = fragment
+                .written_speaker()
+                .map(|it| self.speaker_name(it, locale));
+            whole.append(*is_spaced, speaker.as_deref(), &marked(fragment));
+        }
+        whole.finish(true, locale)
+    }
+
+    /// A line kept from before a reload gets the new text, if it is still in the story.
+    fn latest<'a>(&'a self, line: &'a Line) -> (&'a Self, &'a graph::Line, Cow<'a, [Value]>) {
+        if !std::ptr::eq(&*line.story, self)
             && let Some(now) = self
                 .graph
                 .find_line(line.id())
                 .map(|now| &self.graph.lines[now])
             && let Some(values) = line.values_for(now.args.of(&self.graph.args))
         {
-            return self.texts.line(&self.graph, now, &values, locale);
+            return (self, now, values.into());
         }
-        origin
-            .texts
-            .line(&origin.graph, record, &line.values, locale)
+        (&line.story, line.record(), Cow::Borrowed(&line.values))
     }
 
     /// What players read for a speaker: the message `speaker-NAME`, or else the name itself.

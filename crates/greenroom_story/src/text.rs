@@ -2,6 +2,7 @@
 
 pub(crate) mod fluent;
 pub(crate) mod key;
+mod marked;
 pub(crate) mod markup;
 pub(crate) mod number_options;
 mod numbers;
@@ -19,6 +20,7 @@ use crate::{
     graph::{self, Graph},
     locale::Distance,
 };
+use marked::Marked;
 use markup::MarkupSpan;
 
 /// A line as a player reads it.
@@ -142,7 +144,11 @@ impl Texts {
     }
 
     /// The first answer along a locale's fallback chain.
-    fn first<T>(&self, locale: &Locale, answer: impl Fn(&Catalog) -> Option<T>) -> Option<T> {
+    fn first<'a, T>(
+        &'a self,
+        locale: &Locale,
+        answer: impl Fn(&'a Catalog) -> Option<T>,
+    ) -> Option<T> {
         let along = |chain: &[usize]| {
             chain
                 .iter()
@@ -166,11 +172,24 @@ impl Texts {
         values: &[Value],
         locale: &Locale,
     ) -> LineText {
+        self.marked(graph, line, values, locale)
+            .finish(line.is_woven, locale)
+    }
+
+    pub fn marked(
+        &self,
+        graph: &Graph,
+        line: &graph::Line,
+        values: &[Value],
+        locale: &Locale,
+    ) -> Marked<'_> {
         let id = graph.keys.name(line.text);
         let found = self.first(locale, |catalog| {
             let marked = match catalog.entry(line.text) {
                 Entry::Missing => return None,
-                Entry::Plain(range) => return Some(catalog.plain(catalog.slice(range))),
+                Entry::Plain(range) => {
+                    return Some(Marked::plain(catalog.slice(range), &catalog.locale));
+                }
                 Entry::Template(range) => template::fill(catalog.slice(range), values),
                 Entry::Fluent => {
                     let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
@@ -178,19 +197,32 @@ impl Texts {
                     catalog.fluent.format(id, &args, &catalog.locale)?
                 }
             };
-            let marked = numbers::localise(marked, &catalog.locale);
-            let parsed = markup::parse(&marked, &catalog.locale);
-            Some(LineText {
-                text: parsed.text,
-                spans: parsed.spans,
-                locale: catalog.locale.clone(),
-            })
+            Some(Marked::new(
+                numbers::localise(marked, &catalog.locale),
+                &catalog.locale,
+            ))
         });
-        let mut found = found.unwrap_or_else(|| self.base().plain(id));
-        if locale.is_pseudo() {
-            pseudo::disguise(&mut found, locale);
+        found.unwrap_or_else(|| Marked::plain(id, &self.base().locale))
+    }
+
+    /// How many blanks a line is in the base locale, if it is nothing else. The flow goes by that
+    /// locale, so that it is the same in all.
+    pub fn blank_length(
+        &self,
+        graph: &Graph,
+        line: &graph::Line,
+        values: &[Value],
+    ) -> Option<usize> {
+        self.marked(graph, line, values, &self.base().locale)
+            .blank_length()
+    }
+
+    /// Of a text as it is stored in the base locale.
+    pub fn length(&self, key: KeyIx) -> usize {
+        match self.base().entry(key) {
+            Entry::Plain(range) | Entry::Template(range) => range.len(),
+            Entry::Missing | Entry::Fluent => 0,
         }
-        found
     }
 
     pub fn message(
@@ -246,13 +278,5 @@ impl Catalog {
             self.entries.resize(key.get() + 1, Entry::Missing);
         }
         self.entries[key.get()] = entry;
-    }
-
-    fn plain(&self, text: &str) -> LineText {
-        LineText {
-            text: text.into(),
-            spans: Vec::new(),
-            locale: self.locale.clone(),
-        }
     }
 }

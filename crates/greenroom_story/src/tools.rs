@@ -20,7 +20,7 @@ use std::time::Duration;
 use crate::{
     FactName, LineId, Story, StoryState, TalkName,
     arena::{LineIx, Set},
-    graph::{Kind, Target},
+    graph::Kind,
     later::Due,
     state::random::{Script, Stream},
 };
@@ -68,12 +68,18 @@ pub fn entries(story: &Story) -> Vec<&TalkName> {
     let targets = |talk| {
         let roots: &Vec<_> = &graph.talks[talk];
         let nodes = roots.iter().flat_map(|root| graph.subtree(*root));
-        nodes.filter_map(move |node| match graph.nodes[node].kind {
-            Kind::Jump(Target::Named(next)) | Kind::Call(Target::Named(next)) => Some(next),
-            _ => None,
-        })
+        nodes.filter_map(move |node| graph.leads_to(node))
     };
-    let talks: Set<_> = graph.bodies.iter().map(|body| body.talk).collect();
+    // A function, or a talk that needs values, is nothing to start.
+    let is_start = |body: &&crate::graph::Body| {
+        body.parameters.is_empty() && (body.tracked || !body.is_counted)
+    };
+    let talks: Set<_> = graph
+        .bodies
+        .iter()
+        .filter(is_start)
+        .map(|body| body.talk)
+        .collect();
     let led_to: Set<_> = talks.iter().flat_map(|talk| targets(*talk)).collect();
     let (mut reached, mut entries) = (Set::default(), Vec::new());
     for &talk in talks.difference(&led_to).chain(&talks) {
@@ -97,6 +103,10 @@ pub fn facts_left_to_the_game(story: &Story) -> Vec<&FactName> {
             facts.swap_remove(&fact);
         }
     }
+    story
+        .code
+        .lent_facts()
+        .for_each(|fact| _ = facts.swap_remove(&fact));
     for (name, _) in crate::later::promises(&story.code) {
         facts.retain(|fact| story.code.facts.name(*fact) != name);
     }

@@ -227,14 +227,14 @@ impl Reader<'_> {
         let (graph, mut first) = (self.graph, None);
         for node in graph.subtree(body.root) {
             let (message, remedy) = match graph.nodes[node].kind {
-                Kind::Line(line) => match graph.lines[line].speaker {
+                Kind::Line(line) | Kind::Say(line, _) => match graph.lines[line].speaker {
                     Some(Speaker::Named(name)) if *first.get_or_insert(name) != name => (
                         "a bark has one speaker",
                         "give this line a rule of its own, and ask for it with a `reply` header",
                     ),
                     _ => continue,
                 },
-                Kind::Choice | Kind::Wait(_) => (
+                Kind::Choice | Kind::Offer | Kind::Wait(_) => (
                     "a bark cannot offer choices or wait",
                     "remove this, or play the talk as a background conversation",
                 ),

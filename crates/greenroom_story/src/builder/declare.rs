@@ -12,9 +12,9 @@ pub(super) enum Namespace {
     Facts,
     Enums,
     Functions,
+    Lists,
 }
 
-#[doc(hidden)]
 impl StoryBuilder {
     /// Declares a stored fact, whose type is that of its starting value.
     ///
@@ -32,6 +32,7 @@ impl StoryBuilder {
     }
 
     /// Declares an enum. Each case stands for a value, and expressions name it as `Enum.Case`.
+    #[doc(hidden)]
     pub fn declare_enum(&mut self, name: &str, cases: &[(&str, Value)], span: Span) {
         if let Some(first) = self.declared.insert((Namespace::Enums, name.into()), span) {
             return self.declared_twice(name, first, span);
@@ -58,6 +59,7 @@ impl StoryBuilder {
     }
 
     /// Declares a stored fact that only takes the values of an enum's cases.
+    #[doc(hidden)]
     pub fn declare_enum_fact(&mut self, name: &str, of_enum: &str, default: Value, span: Span) {
         self.declare(
             name,
@@ -93,6 +95,7 @@ impl StoryBuilder {
     }
 
     /// Declares a fact that is computed from others whenever it is read: a smart variable.
+    #[doc(hidden)]
     pub fn declare_derived(&mut self, name: &str, definition: &Expr, span: Span) {
         let definition = self.code.pack(definition);
         self.declare(name, Fact::Derived(definition, None), span);
@@ -100,6 +103,7 @@ impl StoryBuilder {
 
     /// Declares a function that the game supplies. It hides a built-in one of the same name, and
     /// may be declared again with the same types.
+    #[doc(hidden)]
     pub fn declare_function(
         &mut self,
         name: &str,
@@ -117,6 +121,7 @@ impl StoryBuilder {
     }
 
     /// Declares a function of the game's that takes any number of arguments of any type.
+    #[doc(hidden)]
     pub fn declare_function_of_any(&mut self, name: &str, returns: ValueType, span: Span) {
         let function = Function {
             name: name.into(),
@@ -143,6 +148,7 @@ impl StoryBuilder {
     }
 
     /// Whether a fact, a derived fact or an enum's case of this name has been declared so far.
+    #[doc(hidden)]
     pub fn is_declared(&self, name: &str) -> bool {
         self.code
             .facts
@@ -153,6 +159,7 @@ impl StoryBuilder {
 
     /// The type of a fact that has been declared so far. That of a derived fact is not known if
     /// it hangs on one that is derived too, or is declared later.
+    #[doc(hidden)]
     pub fn declared_fact(&self, name: &str) -> Option<ValueType> {
         match self.code.facts.items.get(name)? {
             Fact::Derived(definition, _) => self.code.type_of(*definition),
@@ -161,6 +168,7 @@ impl StoryBuilder {
     }
 
     /// A function of the game's that has been declared so far.
+    #[doc(hidden)]
     pub fn declared_function(&self, name: &str) -> Option<&Function> {
         match self.code.functions.items.get(name)? {
             Callee::Game(function) => Some(function),
@@ -192,13 +200,19 @@ impl StoryBuilder {
             }
             (Some(_), Some(_)) if by_game(first) => {}
             (Some(_), Some(_)) if by_game(span) => return,
+            // A loose source has to declare what it shares, for its own editor's sake.
+            _ if self.code.loose_facts.contains_key(&index)
+                && matches!((known, &fact), (Fact::Stored { default: a, .. }, Fact::Stored { default: b, .. }) if a == b) =>
+            {
+                return;
+            }
             _ => return self.declared_twice(name, first, span),
         }
         self.code.facts[index] = fact;
         self.declared.insert((Namespace::Facts, name.into()), span);
     }
 
-    fn declared_twice(&mut self, name: &str, first: Span, again: Span) {
+    pub(super) fn declared_twice(&mut self, name: &str, first: Span, again: Span) {
         let (first, again) = if again == Span::default() {
             (again, first)
         } else {

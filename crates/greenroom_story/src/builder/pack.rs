@@ -8,6 +8,7 @@ use crate::{
     limits,
     read::nesting_error,
     source::{Guard, Line, Part, Span, Speaker, Step, StepKind, Talk, Target},
+    text::template::is_solid,
 };
 
 struct Packer<'a> {
@@ -17,7 +18,6 @@ struct Packer<'a> {
     depth: usize,
 }
 
-#[doc(hidden)]
 impl StoryBuilder {
     /// Adds a talk, or one member of a group of talks.
     pub fn add_talk(&mut self, talk: &Talk) {
@@ -29,7 +29,11 @@ impl StoryBuilder {
         }
         let root = self.graph.nodes.end();
         self.graph.talks[index].push(root);
+        let parameters = talk.parameters.iter().map(|name| self.code.local(name));
         self.graph.bodies.push(Body {
+            parameters: parameters.collect(),
+            is_counted: talk.counted,
+            within: (talk.within.as_ref()).map(|outer| self.graph.talks.mention(outer)),
             root,
             talk: index,
             headers: talk
@@ -103,7 +107,10 @@ impl<'a> Packer<'a> {
             once: guard.once,
             complexity: guard.complexity.unwrap_or_else(usual),
             weight: 1,
-            option: option.map(|line| self.line(line)),
+            option: option.map(|line| {
+                let is_offered = matches!(self.builder.graph.nodes[parent].kind, Kind::Offer);
+                self.line(line, is_offered)
+            }),
             id: guard.id.as_deref().map(Box::from),
             marks: Box::default(),
         };
@@ -135,6 +142,15 @@ impl<'a> Packer<'a> {
                     self.arm(node, &arm.guard, None, arm.span, &arm.steps);
                 }
             }
+            StepKind::Offer(options, fallbacks) => {
+                for option in options {
+                    let line = &option.line;
+                    self.arm(node, &option.guard, Some(line), line.span, &option.steps);
+                }
+                for arm in fallbacks {
+                    self.arm(node, &arm.guard, None, arm.span, &arm.steps);
+                }
+            }
             StepKind::Fork(strands) => {
                 for steps in strands {
                     self.arm(node, &Guard::default(), None, step.span, steps);
@@ -150,7 +166,7 @@ impl<'a> Packer<'a> {
         let StoryBuilder { graph, code, .. } = &mut *self.builder;
         let node = graph.nodes.end();
         match &step.kind {
-            StepKind::Line(line) => Kind::Line(self.line(line)),
+            StepKind::Line(line) => Kind::Line(self.line(line, false)),
             StepKind::Choice(_) => Kind::Choice,
             StepKind::Branch(_) => Kind::Branch,
             StepKind::Pick(_) => Kind::Pick,
@@ -175,8 +191,51 @@ impl<'a> Packer<'a> {
                 self.gotos.push((label, node));
                 Kind::Goto(node)
             }
-            StepKind::Label(label) => {
-                let kind = Kind::Label(graph.labels.push((**label).into()));
+            StepKind::Say(fragment) => {
+                let seams = graph::Seams {
+                    space_before: fragment.space_before,
+                    space_after: fragment.space_after,
+                    ends_line: fragment.ends_line,
+                    is_solid: fragment.line.text.as_deref().is_some_and(is_solid),
+                };
+                Kind::Say(self.line(&fragment.line, true), seams)
+            }
+            StepKind::Space => Kind::Space,
+            StepKind::Break => Kind::Break,
+            StepKind::Glue => {
+                graph.has_glue = true;
+                Kind::Glue
+            }
+            StepKind::Tag(value) => Kind::Tag(code.pack(value)),
+            StepKind::Capture => Kind::Capture,
+            StepKind::Keep(local) => Kind::Keep(code.locals.mention(local)),
+            StepKind::Let(local, value) => Kind::Let(code.locals.mention(local), code.pack(value)),
+            StepKind::Assign(local, value) => {
+                Kind::Assign(code.locals.mention(local), code.pack(value))
+            }
+            StepKind::Offer(..) => Kind::Offer,
+            StepKind::Done => Kind::Done,
+            StepKind::Give(value) => Kind::Give(code.pack(value)),
+            StepKind::Go(go) => {
+                let args = Vec::from_iter(go.args.iter().map(|arg| code.pack(arg)));
+                let packed = graph::Go {
+                    way: go.way,
+                    anchor: None,
+                    args: Run::append(&mut code.lists, args),
+                    into: go.into.as_ref().map(|local| code.locals.mention(local)),
+                    target: self.target(&go.target),
+                };
+                Kind::Go(self.builder.graph.goes.push(packed))
+            }
+            StepKind::Label(label) | StepKind::Anchor(label) => {
+                let name = graph.labels.push((**label).into());
+                let mut kind = Kind::Label(name);
+                if let StepKind::Anchor(_) = step.kind {
+                    let talk = graph.talks.name(graph.body_of(node).talk);
+                    let anchor = graph.anchors.introduce(&format!("{talk}.{label}"));
+                    graph.anchors[anchor] = node;
+                    kind = Kind::Anchor(name, anchor);
+                }
                 if self.labels.insert(label, node).is_some() {
                     let message = format!("two labels in this talk are named `{label}`");
                     let error = Diagnostic::error("duplicate-label", message);
@@ -196,7 +255,7 @@ impl<'a> Packer<'a> {
     }
 
     /// Packs the line of the next node.
-    fn line(&mut self, line: &Line) -> LineIx {
+    fn line(&mut self, line: &Line, is_woven: bool) -> LineIx {
         let StoryBuilder {
             graph,
             code,
@@ -224,6 +283,7 @@ impl<'a> Packer<'a> {
                 .as_ref()
                 .map_or(id, |other| graph.keys.mention(other)),
             id_is_derived: line.id_is_derived,
+            is_woven,
             node: graph.nodes.end(),
             speaker: line.speaker.as_ref().map(|speaker| match speaker {
                 Speaker::Named(name) => {

@@ -6,7 +6,7 @@ use crate::{
     arena::{Ix, NodeIx, OpIx, Set},
     code::{Code, Op},
     graph::{Graph, Kind, Target},
-    source::{BinaryOp, UnaryOp},
+    source::{BinaryOp, UnaryOp, Way},
 };
 
 /// Where the flow can go from one node, within its talk.
@@ -15,7 +15,15 @@ fn successors(graph: &Graph, code: &Code, node: NodeIx, mut go: impl FnMut(Optio
     match graph.nodes[node].kind {
         Kind::Arm(_) => go(graph.entry(node)),
         Kind::Goto(label) => go(Some(label)),
-        Kind::Return | Kind::End => go(None),
+        Kind::Return | Kind::End | Kind::Give(_) | Kind::Done => go(None),
+        // Where these go depends on what is on offer and who has called, so they are trusted.
+        Kind::Go(index) => {
+            go(None);
+            if !matches!(graph.goes[index].way, Way::Divert | Way::Onward) {
+                go(next);
+            }
+        }
+        Kind::Offer => graph.children(node).map(Some).chain([next]).for_each(go),
         Kind::Jump(_) => {}
         kind @ (Kind::Choice | Kind::Branch | Kind::Pick | Kind::Fork) => {
             for arm in graph.children(node) {
@@ -76,8 +84,9 @@ fn claim(code: &Code, when: OpIx) -> (String, bool) {
 fn reachable(graph: &Graph, code: &Code) -> Vec<bool> {
     let mut reached = vec![false; graph.nodes.items.len()];
     let mut open = Vec::new();
-    for body in &graph.bodies {
-        open.push(body.root);
+    let roots = graph.bodies.iter().map(|body| body.root);
+    for start in roots.chain(graph.anchors.items.values().copied()) {
+        open.push(start);
         while let Some(node) = open.pop() {
             if !std::mem::replace(&mut reached[node.get()], true) {
                 successors(graph, code, node, |next| open.extend(next));

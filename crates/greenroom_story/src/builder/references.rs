@@ -34,7 +34,20 @@ impl StoryBuilder {
                 Kind::Jump(Target::Computed(name)) | Kind::Call(Target::Computed(name)) => {
                     checker.expect(name, ValueType::Text, "a talk's name");
                 }
-                Kind::Evaluate(value) => _ = checker.infer(value),
+                Kind::Evaluate(value)
+                | Kind::Tag(value)
+                | Kind::Give(value)
+                | Kind::Let(_, value)
+                | Kind::Assign(_, value) => _ = checker.infer(value),
+                Kind::Go(go) => {
+                    let go = &graph.goes[go];
+                    for arg in go.args.of(&code.lists) {
+                        checker.infer(*arg);
+                    }
+                    if let Target::Computed(name) = go.target {
+                        checker.infer(name);
+                    }
+                }
                 _ => {}
             }
         }
@@ -166,6 +179,7 @@ fn unknown_talk(severity: Severity, name: &str, near: Option<&str>) -> Diagnosti
 fn check_set(checker: &mut Checker, cases: &Cases, fact: FactIx, value: OpIx, span: Span) {
     let (code, name) = (checker.code, checker.code.facts.name(fact));
     match &code.facts[fact] {
+        Fact::Stored { .. } if code.is_loose(value) => {}
         Fact::Stored { default, of_enum } => {
             checker.expect(value, default.value_type(), format_args!("`{name}`"));
             let constant = match code.op(value) {

@@ -23,8 +23,8 @@ pub(super) struct Translation {
 
 fn last_argument(text: &str) -> Option<usize> {
     let arguments = template::pieces(text).filter_map(|piece| match piece {
-        Piece::Argument(index, _) => Some(index),
-        Piece::Markup(_) => None,
+        Piece::Argument(index, _) | Piece::Variants(index) => Some(index),
+        _ => None,
     });
     arguments.max()
 }
@@ -77,7 +77,9 @@ impl StoryBuilder {
             return self.insert_entry(catalog, key, Entry::Plain(stored), span);
         }
         self.insert_entry(catalog, key, Entry::Template(stored), span);
-        if !text.contains('[') {
+        // A fragment's markup may be closed in another.
+        let is_woven = self.graph.keys[key].is_some_and(|line| self.graph.lines[line].is_woven);
+        if is_woven || !text.contains('[') {
             return;
         }
         let count = last_argument(text).map_or(0, |last| last.min(MOST_ARGUMENTS) + 1);

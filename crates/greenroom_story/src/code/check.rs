@@ -7,7 +7,7 @@ use crate::{
     builder::findings::Findings,
     limits,
     read::nesting_error,
-    source::{BinaryOp, Span, UnaryOp},
+    source::{BinaryOp, Operation, Span, UnaryOp},
 };
 
 pub(crate) struct Checker<'a> {
@@ -111,11 +111,44 @@ impl<'a> Checker<'a> {
             }
             Op::Binary(binary, left, right) => self.binary(binary, left, right, depth)?,
             Op::Call(function, args) => self.call(function, args, self.code.span(op), depth)?,
+            Op::Local(_) => Checked {
+                value_type: ValueType::Text,
+                height: 0,
+            },
+            Op::Loose(operation, operands) => self.loose(operation, operands, op, depth)?,
         };
         if checked.height > limits::NESTING {
             return self.too_deep(op);
         }
         Some(checked)
+    }
+
+    fn loose(
+        &mut self,
+        operation: Operation,
+        operands: Run,
+        op: OpIx,
+        depth: usize,
+    ) -> Option<Checked> {
+        let (operands, wanted) = (operands.of(&self.code.lists), operation.operands());
+        let heights = operands
+            .iter()
+            .map(|it| Some(self.check(*it, depth + 1)?.height));
+        let heights = Vec::from_iter(heights);
+        if !wanted.contains(&operands.len()) {
+            let (name, given) = (operation.name(), operands.len());
+            let message = format!("`~{name}` takes {} operand(s), not {given}", wanted.start());
+            let error =
+                Diagnostic::error("argument-count", message).with_remedy("give it that many");
+            self.findings.report(self.code.span(op), error);
+        }
+        Some(Checked {
+            value_type: self.code.type_of(op).unwrap_or(ValueType::Text),
+            height: heights
+                .into_iter()
+                .try_fold(0, |most, it| Some(it?.max(most)))?
+                + 1,
+        })
     }
 
     fn operand(
@@ -214,7 +247,8 @@ impl<'a> Checker<'a> {
         };
         let mut height = Some(0);
         for (index, arg) in args.iter().enumerate() {
-            let checked = self.operand(*arg, params.get(index).copied().flatten(), name, depth);
+            let wanted = params.get(index).copied().flatten();
+            let checked = self.operand(*arg, wanted.filter(|_| !code.is_loose(*arg)), name, depth);
             height = height
                 .zip(checked)
                 .map(|(height, arg)| arg.height.max(height));

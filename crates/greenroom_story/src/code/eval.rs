@@ -1,11 +1,12 @@
 //! Evaluates packed expressions.
 
-use super::{Callee, Code, Fact, Function, Op, builtin::Builtin, check::a};
+use super::{Callee, Code, Fact, Function, Op, builtin::Builtin, check::a, loose::Trial};
 use crate::{
-    Call, Functions, RunError, RunErrorKind, Story, StoryState, Value,
-    arena::{FactIx, NodeIx, OpIx},
+    Call, Functions, RunError, RunErrorKind, Story, StoryState, Value, ValueType,
+    arena::{FactIx, FunctionIx, NodeIx, OpIx, Run},
     later::Due,
     limits,
+    runner::Frame,
     source::{BinaryOp, UnaryOp},
     state::random::{Random, Stream},
 };
@@ -24,6 +25,11 @@ pub(crate) struct Evaluator<'a> {
     /// Counts towards [`limits::OPERATIONS`].
     pub operations: u32,
     depth: usize,
+    /// The running strand's, for their locals. They are lent for each evaluation.
+    pub frames: Vec<Frame>,
+    /// How many options and fallbacks that strand has on offer.
+    pub offered: u32,
+    pub trial: Option<Trial>,
 }
 
 pub(super) fn text_too_long() -> String {
@@ -40,6 +46,9 @@ impl<'a> Evaluator<'a> {
             access,
             operations: 0,
             depth: 0,
+            frames: Vec::new(),
+            offered: 0,
+            trial: None,
         }
     }
 
@@ -129,19 +138,46 @@ impl<'a> Evaluator<'a> {
                 }
             },
             Op::Call(function, list) => {
-                let mut args = Vec::new();
-                for arg in list.of(&code.lists) {
-                    args.push(self.eval(code, *arg)?);
-                }
-                self.spend(args.iter().map(weight).sum())?;
+                let args = self.arguments(code, function, list)?;
                 match &code.functions[function] {
                     Callee::Builtin(builtin) => self.builtin(*builtin, &args),
-                    Callee::Game(function) => self.call_game(function, &args),
+                    Callee::Game(function) => self.call_game(function, &args, false),
                     Callee::Undeclared => Err(unchecked()),
                 }
             }
+            Op::Local(_) | Op::Loose(..) => {
+                let wanted = code.type_of(op).unwrap_or(ValueType::Text);
+                Ok(self.loose(code, op)?.to_type(wanted))
+            }
             Op::TooDeep | Op::Invalid => Err(unchecked()),
         }
+    }
+
+    /// A loose one becomes the nearest value of the type that the function takes.
+    pub(super) fn arguments(
+        &mut self,
+        code: &Code,
+        function: FunctionIx,
+        list: Run,
+    ) -> Result<Vec<Value>, RunError> {
+        let mut args = Vec::new();
+        for (index, &arg) in list.of(&code.lists).iter().enumerate() {
+            if !code.is_loose(arg) {
+                args.push(self.eval(code, arg)?);
+                continue;
+            }
+            let wanted = match &code.functions[function] {
+                Callee::Builtin(builtin) => {
+                    builtin.signature().params.get(index).copied().flatten()
+                }
+                Callee::Game(game) => game.params.get(index).copied(),
+                Callee::Undeclared => None,
+            };
+            let datum = self.loose(code, arg)?;
+            args.push(wanted.map_or_else(|| datum.to_value(), |wanted| datum.to_type(wanted)));
+        }
+        self.spend(args.iter().map(weight).sum())?;
+        Ok(args)
     }
 
     pub fn fact(&mut self, code: &Code, fact: FactIx) -> Result<Value, RunError> {
@@ -185,6 +221,9 @@ impl<'a> Evaluator<'a> {
             (Builtin::HasAnyContent, [Text(talk)]) => self.has_content(talk)?.into(),
             (Builtin::CheckPassed, []) => self.state().memory.checks.last_passed.into(),
             (Builtin::CheckMargin, []) => self.state().memory.checks.last_margin.into(),
+            (Builtin::SetLater | Builtin::SetOnVisit, _) if self.trial.is_some() => {
+                return Err(read_only());
+            }
             (Builtin::SetLater, [Text(fact), value, Number(seconds)]) => {
                 let due = Due::after(*seconds);
                 self.state_mut()?.promise(fact, value.clone(), due)?.into()
@@ -208,8 +247,13 @@ impl<'a> Evaluator<'a> {
         })
     }
 
-    fn call_game(&mut self, function: &Function, args: &[Value]) -> Result<Value, RunError> {
-        let Access::Run(state, functions, _) = &mut self.access else {
+    pub(super) fn call_game(
+        &mut self,
+        function: &Function,
+        args: &[Value],
+        takes_any_result: bool,
+    ) -> Result<Value, RunError> {
+        let (Access::Run(state, functions, _), None) = (&mut self.access, &self.trial) else {
             return Err(read_only());
         };
         let (name, returns) = (function.name(), function.returns());
@@ -224,7 +268,7 @@ impl<'a> Evaluator<'a> {
             _ if !std::ptr::eq(&**state.story(), self.story) => {
                 format!("`{name}` replaced the story while it was running; use a command for that")
             }
-            Ok(value) if value.value_type() == returns => return Ok(value),
+            Ok(value) if takes_any_result || value.value_type() == returns => return Ok(value),
             Ok(value) => format!(
                 "`{name}` gave {}, but the story expects {}",
                 a(value.value_type()),

@@ -5,7 +5,7 @@ use std::{borrow::Cow, ops::Range};
 use crate::{
     Diagnostic, Value, limits,
     read::nesting_error,
-    source::{BinaryOp, Expr, ExprKind, Part, Span, UnaryOp},
+    source::{BinaryOp, Expr, ExprKind, Operation, Part, Span, UnaryOp},
 };
 
 pub(crate) type Parsed<T> = Result<T, (Span, Diagnostic)>;
@@ -41,6 +41,15 @@ pub(super) fn is_bare_name(name: &str) -> bool {
     name.starts_with(|c: char| !c.is_ascii_digit() && c != '.')
         && name.chars().all(is_name_char)
         && !KEYWORDS.contains(&name)
+}
+
+fn loosen(expr: Expr) -> Expr {
+    let (operation, operands) = match expr.kind {
+        ExprKind::Unary(op, operand) => (Operation::Unary(op), vec![loosen(*operand)]),
+        ExprKind::Binary(op, a, b) => (Operation::Binary(op), vec![loosen(*a), loosen(*b)]),
+        _ => return expr,
+    };
+    Expr::loose(operation, operands, expr.span)
 }
 
 /// An expression and how deep it is.
@@ -208,6 +217,8 @@ impl<'a> Parser<'a> {
             self.unary(UnaryOp::Not, start)?
         } else if self.eat("-") {
             self.unary(UnaryOp::Negate, start)?
+        } else if self.eat("~") {
+            self.loose(start)?
         } else if let Some(value) = self.literal()? {
             (Expr::literal(value, self.span(start..self.at)), 0)
         } else {
@@ -215,6 +226,35 @@ impl<'a> Parser<'a> {
         };
         self.depth -= 1;
         Ok(tree)
+    }
+
+    /// What follows `~`: loose operators in brackets, a loose operation, or a local.
+    fn loose(&mut self, start: usize) -> Parsed<Tree<'a>> {
+        if self.eat("(") {
+            let (inner, height) = self.binary(0)?;
+            self.close(")")?;
+            return Ok((loosen(inner), height));
+        }
+        let (Expr { kind, span }, height) = self.fact_or_call(start)?;
+        let kind = match kind {
+            ExprKind::Call(name, operands) => match Operation::named(&name) {
+                Some(operation) => ExprKind::Loose(operation, operands),
+                None => {
+                    let remedy = match crate::suggest(&name, Operation::NAMES.iter().copied()) {
+                        Some(near) => format!("did you mean `~{near}`?"),
+                        None => "leave out the `~` to call a function".into(),
+                    };
+                    let message = format!("no loose operation is named `{name}`");
+                    return Err((
+                        span,
+                        Diagnostic::error("syntax", message).with_remedy(remedy),
+                    ));
+                }
+            },
+            ExprKind::Fact(name) => ExprKind::Local(name),
+            other => other,
+        };
+        Ok((Expr::new(kind, span), height))
     }
 
     fn unary(&mut self, op: UnaryOp, start: usize) -> Parsed<Tree<'a>> {

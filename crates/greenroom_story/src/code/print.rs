@@ -6,7 +6,7 @@ use super::{Code, Op, parse};
 use crate::{
     Value,
     arena::OpIx,
-    source::{BinaryOp, UnaryOp},
+    source::{BinaryOp, Operation, UnaryOp},
 };
 
 impl BinaryOp {
@@ -71,14 +71,46 @@ impl Code {
                 self.write(right, binary.precedence() + 1, f)
             }
             Op::Call(function, args) => {
-                write!(f, "{}(", name(self.functions.name(function)))?;
-                for (index, arg) in args.of(&self.lists).iter().enumerate() {
-                    f.write_str(if index == 0 { "" } else { ", " })?;
-                    self.write(*arg, 0, f)?;
-                }
-                f.write_char(')')
+                write!(f, "{}", name(self.functions.name(function)))?;
+                self.write_arguments(args.of(&self.lists), f)
+            }
+            Op::Local(ref local) => write!(f, "~{}", name(local)),
+            Op::Loose(Operation::Unary(_) | Operation::Binary(_), _) => {
+                f.write_char('~')?;
+                self.write_loose(op, f)
+            }
+            Op::Loose(operation, args) => {
+                write!(f, "~{}", operation.name())?;
+                self.write_arguments(args.of(&self.lists), f)
             }
             Op::TooDeep | Op::Invalid => f.write_str("..."),
+        }
+    }
+
+    pub fn write_arguments(&self, args: &[OpIx], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('(')?;
+        for (index, arg) in args.iter().enumerate() {
+            f.write_str(if index == 0 { "" } else { ", " })?;
+            self.write(*arg, 0, f)?;
+        }
+        f.write_char(')')
+    }
+
+    /// Within `~( )` every operator is loose.
+    fn write_loose(&self, op: OpIx, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let loose = |op| fmt::from_fn(move |f| self.write_loose(op, f));
+        match *self.op(op) {
+            Op::Loose(operator @ (Operation::Unary(_) | Operation::Binary(_)), operands) => {
+                match *operands.of(&self.lists) {
+                    [left, right] => {
+                        write!(f, "({} {} {})", loose(left), operator.name(), loose(right))
+                    }
+                    [operand] => write!(f, "({} {})", operator.name(), loose(operand)),
+                    _ => f.write_str("..."),
+                }
+            }
+            Op::Unary(..) | Op::Binary(..) => write!(f, "~value({})", self.show(op)),
+            _ => self.write(op, 0, f),
         }
     }
 }

@@ -11,8 +11,8 @@ use crate::{
     code::parse::{Parsed, Parser},
     read_ron,
     source::{
-        Argument, Arm, BinaryOp, Choice, Expr, ExprKind, FileId, Guard, Line, Part, Span, Speaker,
-        Step, StepKind, Talk, Target,
+        Argument, Arm, BinaryOp, Choice, Expr, ExprKind, FileId, Fragment, Go, Guard, Line, Part,
+        Span, Speaker, Step, StepKind, Talk, Target,
     },
 };
 
@@ -85,6 +85,18 @@ impl<'a> Lowering<'a> {
             self.builder
                 .declare_fact_of_case(&name.value, &case.value, self.span(name.typed));
         }
+        for (name, items) in &flow.lists.0 {
+            let items =
+                Vec::from_iter(items.0.iter().map(|(item, number)| (&*item.value, *number)));
+            self.builder
+                .declare_list(&name.value, &items, self.span(name.typed));
+        }
+        for (name, start) in &flow.loose_facts.0 {
+            if let Some(start) = self.expr(start) {
+                self.builder
+                    .declare_loose_fact(&name.value, &start, self.span(name.typed));
+            }
+        }
         for (name, definition) in &flow.derived.0 {
             let span = self.span(name.typed);
             let definition = self.expr_or_invalid(definition);
@@ -114,6 +126,9 @@ impl<'a> Lowering<'a> {
                 .map(|(key, value)| (borrow(key), borrow(value)))
                 .collect(),
             untracked: talk.untracked,
+            parameters: talk.parameters.iter().map(borrow).collect(),
+            counted: talk.counted,
+            within: talk.within.as_ref().map(borrow),
             member: member.map(|m| self.guard(&m.when, m.once, &m.id, m.complexity)),
             steps: self.steps(&talk.steps),
         }
@@ -148,6 +163,9 @@ impl<'a> Lowering<'a> {
         use syntax::Step as Written;
         let mut span = self.span(step.typed);
         if let Written::Line { id: name, .. }
+        | Written::Say { id: name, .. }
+        | Written::Go { to: name, .. }
+        | Written::Anchor(name)
         | Written::Jump(name)
         | Written::Call(name)
         | Written::Label(name)
@@ -187,6 +205,47 @@ impl<'a> Lowering<'a> {
             Written::Label(label) => StepKind::Label(borrow(label)),
             Written::Goto(label) => StepKind::Goto(borrow(label)),
             Written::Salience(salience) => StepKind::Salience(*salience),
+            Written::Say {
+                id,
+                speaker,
+                tags,
+                args,
+                text_of,
+                space_before,
+                space_after,
+                ends_line,
+            } => StepKind::Say(Fragment {
+                line: self.line(id, speaker, tags, args, text_of),
+                space_before: *space_before,
+                space_after: *space_after,
+                ends_line: *ends_line,
+            }),
+            Written::Space => StepKind::Space,
+            Written::Break => StepKind::Break,
+            Written::Glue => StepKind::Glue,
+            Written::Tag(value) => StepKind::Tag(self.expr(value)?),
+            Written::Capture => StepKind::Capture,
+            Written::Keep(local) => StepKind::Keep(borrow(local)),
+            Written::Let(local, value) => StepKind::Let(borrow(local), self.expr(value)?),
+            Written::Assign(local, value) => StepKind::Assign(borrow(local), self.expr(value)?),
+            Written::Anchor(label) => StepKind::Anchor(borrow(label)),
+            Written::Offer { options, fallbacks } => {
+                let options = options.iter().map(|option| self.choice(option)).collect();
+                StepKind::Offer(options, self.arms(fallbacks, span))
+            }
+            Written::Done => StepKind::Done,
+            Written::Go {
+                way,
+                to,
+                args,
+                into,
+            } => StepKind::Go(Box::new(Go {
+                way: *way,
+                target: self.name(to),
+                args: args.iter().map(|arg| self.expr_or_invalid(arg)).collect(),
+                into: into.as_ref().map(borrow),
+            })),
+            Written::Give(value) => StepKind::Give(self.expr(value)?),
         };
         Some(Step::new(kind, span))
     }

@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::written::{Entries, Text, Variant};
-use crate::{Salience, Value, ValueType, source::Checks};
+use crate::{
+    Salience, Value, ValueType,
+    source::{Checks, Way},
+};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -36,6 +39,10 @@ pub(super) struct Flow<'a> {
     #[serde(default)]
     pub enum_facts: Entries<'a, Text<'a>>,
     #[serde(default)]
+    pub lists: Entries<'a, Entries<'a, i32>>,
+    #[serde(default)]
+    pub loose_facts: Entries<'a, Text<'a>>,
+    #[serde(default)]
     pub derived: Entries<'a, Text<'a>>,
     #[serde(default)]
     pub functions: Entries<'a, Function>,
@@ -64,6 +71,11 @@ pub(super) struct Talk<'a> {
     #[serde(default)]
     pub untracked: bool,
     pub member: Option<Member<'a>>,
+    #[serde(default)]
+    pub parameters: Vec<Text<'a>>,
+    #[serde(default)]
+    pub counted: bool,
+    pub within: Option<Text<'a>>,
     pub steps: Steps<'a>,
 }
 
@@ -105,6 +117,45 @@ pub(super) enum Step<'a> {
     Label(Text<'a>),
     Goto(Text<'a>),
     Salience(Salience),
+    Say {
+        id: Text<'a>,
+        speaker: Option<Text<'a>>,
+        #[serde(default)]
+        tags: Vec<String>,
+        #[serde(default)]
+        args: Entries<'a, Text<'a>>,
+        text_of: Option<String>,
+        #[serde(default)]
+        space_before: bool,
+        #[serde(default)]
+        space_after: bool,
+        #[serde(default)]
+        ends_line: bool,
+    },
+    Space,
+    Break,
+    Glue,
+    Tag(Text<'a>),
+    Capture,
+    Keep(Text<'a>),
+    Let(Text<'a>, Text<'a>),
+    Assign(Text<'a>, Text<'a>),
+    Anchor(Text<'a>),
+    Offer {
+        #[serde(default)]
+        options: Vec<Choice<'a>>,
+        #[serde(default)]
+        fallbacks: Vec<Arm<'a>>,
+    },
+    Done,
+    Go {
+        way: Way,
+        to: Text<'a>,
+        #[serde(default)]
+        args: Vec<Text<'a>>,
+        into: Option<Text<'a>>,
+    },
+    Give(Text<'a>),
 }
 
 #[derive(Deserialize)]

@@ -66,9 +66,14 @@ pub(super) fn assemble(
                 words.text(typed);
             }
             Part::Value(value) => {
-                let value = evaluator.value(*value)?;
+                let (shown, value) = if evaluator.story.code.is_loose(*value) {
+                    let datum = evaluator.datum(*value)?;
+                    (datum.to_string(), datum.to_value())
+                } else {
+                    let value = evaluator.value(*value)?;
+                    (value.to_string(), value)
+                };
                 evaluator.spend(weight(&value))?;
-                let shown = value.to_string();
                 values += shown.len();
                 super::present::within_text_limit(values)?;
                 text.push_str(&shown);

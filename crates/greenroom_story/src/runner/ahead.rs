@@ -18,19 +18,35 @@ impl Runner {
         let is_silent = |node: &NodeIx| {
             matches!(
                 graph.nodes[*node].kind,
-                Kind::Set(..) | Kind::Action(_) | Kind::Label(_)
+                Kind::Set(..)
+                    | Kind::Action(_)
+                    | Kind::Label(_)
+                    | Kind::Anchor(..)
+                    | Kind::Let(..)
+                    | Kind::Assign(..)
+                    | Kind::Break
             )
         };
         let mut frames = self
             .strands
             .iter()
             .filter_map(|strand| strand.frames.last());
+        let is_woven = self.line().is_some_and(|line| line.record().is_woven);
         frames.any(|frame| match frame.place {
-            Place::At(line) if matches!(graph.nodes[line].kind, Kind::Line(_)) => {
+            Place::At(done) if is_woven && matches!(graph.nodes[done].kind, Kind::Done) => {
+                self.strands.iter().any(|strand| strand.weave.offered() > 0)
+            }
+            Place::At(line) | Place::After(line)
+                if is_woven
+                    || frame.place == Place::At(line)
+                        && matches!(graph.nodes[line].kind, Kind::Line(_)) =>
+            {
                 let next =
                     std::iter::successors(graph.nodes[line].next, |&it| graph.nodes[it].next);
                 let next = next.take(MOST_STEPS).find(|node| !is_silent(node));
-                next.is_some_and(|node| matches!(graph.nodes[node].kind, Kind::Choice))
+                next.is_some_and(|node| {
+                    matches!(graph.nodes[node].kind, Kind::Choice | Kind::Offer)
+                })
             }
             _ => false,
         })
@@ -81,18 +97,19 @@ fn lines_from(graph: &Graph, starts: impl IntoIterator<Item = NodeIx>, most: usi
         };
         let next = graph.nodes[node].next;
         match graph.nodes[node].kind {
-            Kind::Line(line) => {
+            Kind::Go(go) => reached.extend(graph.after_go(node, go)),
+            Kind::Line(line) | Kind::Say(line, _) => {
                 lines.push(graph.keys.name(graph.lines[line].text).clone());
                 reached.extend(next);
             }
             Kind::Arm(_) => reached.extend(graph.entry(node)),
-            Kind::Choice | Kind::Branch | Kind::Pick | Kind::Fork => {
+            kind if kind.is_block() => {
                 reached.extend(graph.children(node).take(MOST_STEPS).chain(next));
             }
             Kind::Jump(Target::Named(talk)) => reached.extend(roots(graph, talk)),
             Kind::Call(Target::Named(talk)) => reached.extend(roots(graph, talk).chain(next)),
             Kind::Goto(label) => reached.extend([label]),
-            Kind::Jump(_) | Kind::Return | Kind::End => {}
+            Kind::Jump(_) | Kind::Return | Kind::End | Kind::Done | Kind::Give(_) => {}
             _ => reached.extend(next),
         }
     }

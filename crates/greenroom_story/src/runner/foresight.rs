@@ -44,6 +44,7 @@ impl Runner {
         // Where each talk that is under way goes on, the innermost last.
         let mut places = Vec::from_iter(resumed);
         let mut evaluator = Evaluator::new(&self.story, Access::Read(state));
+        evaluator.frames = strand.frames.clone();
         let mut found = Vec::new();
         for _ in 0..MOST_STEPS {
             let node = match places.pop().filter(|_| found.len() < most) {
@@ -74,8 +75,15 @@ impl Runner {
                 Ok(Some(Floor::Line(line))) => found.push(Foreseen::Line(line)),
                 _ => return false,
             },
+            Kind::Say(line, seams) if seams.is_solid && seams.ends_line => {
+                match Presenter::new(&self.story, evaluator, &[]).line(line) {
+                    Ok(line) => found.push(Foreseen::Line(line)),
+                    Err(_) => return false,
+                }
+            }
+            Kind::Say(..) | Kind::Glue | Kind::Go(_) | Kind::Give(_) | Kind::Done => return false,
             Kind::Wait(_) => found.push(Foreseen::Wait),
-            Kind::Choice => {
+            Kind::Choice | Kind::Offer => {
                 found.push(Foreseen::Menu);
                 return false;
             }

@@ -76,6 +76,42 @@ pub(crate) fn describe(graph: &Graph, code: &Code, node: NodeIx) -> impl fmt::Di
         Kind::Pick => f.write_str("pick"),
         Kind::Fork => f.write_str("fork"),
         Kind::Line(line) => write!(f, "line {}", graph.line_id(line)),
+        Kind::Say(line, _) => write!(f, "say {}", graph.line_id(line)),
+        Kind::Space => f.write_str("space"),
+        Kind::Break => f.write_str("break"),
+        Kind::Glue => f.write_str("glue"),
+        Kind::Capture => f.write_str("capture"),
+        Kind::Offer => f.write_str("offer"),
+        Kind::Done => f.write_str("done"),
+        Kind::Tag(value) => write!(f, "tag {}", code.show(value)),
+        Kind::Give(value) => write!(f, "give {}", code.show(value)),
+        Kind::Keep(local) => write!(f, "keep {}", code.locals.name(local)),
+        Kind::Let(local, value) => {
+            write!(f, "let {} = {}", code.locals.name(local), code.show(value))
+        }
+        Kind::Assign(local, value) => write!(
+            f,
+            "assign {} = {}",
+            code.locals.name(local),
+            code.show(value)
+        ),
+        Kind::Anchor(label, _) => write!(f, "anchor {}", graph.labels[label]),
+        Kind::Go(go) => {
+            let go = &graph.goes[go];
+            write!(
+                f,
+                "{} {}",
+                format!("{:?}", go.way).to_lowercase(),
+                target(go.target)
+            )?;
+            if let Some(Kind::Anchor(label, _)) = go.anchor.map(|node| graph.nodes[node].kind) {
+                write!(f, ".{}", graph.labels[label])?;
+            }
+            match go.args.of(&code.lists) {
+                [] => Ok(()),
+                args => code.write_arguments(args, f),
+            }
+        }
         Kind::Action(parts) => {
             f.write_str("do ")?;
             parts
@@ -103,7 +139,9 @@ pub(crate) fn describe(graph: &Graph, code: &Code, node: NodeIx) -> impl fmt::Di
         Kind::Join => f.write_str("join"),
         Kind::Label(label) => write!(f, "label {}", graph.labels[label]),
         Kind::Goto(label) => match graph.nodes[label].kind {
-            Kind::Label(label) => write!(f, "goto {}", graph.labels[label]),
+            Kind::Label(label) | Kind::Anchor(label, _) => {
+                write!(f, "goto {}", graph.labels[label])
+            }
             _ => Ok(()),
         },
         Kind::Salience(salience) => write!(f, "salience {salience:?}"),
@@ -144,7 +182,7 @@ pub(super) fn outline(story: &Story, root: NodeIx, earlier: &Set<u64>) -> Vec<It
             let id = id_key(story, line);
             let words = words_key(story, line);
             let by_words = !earlier.contains(&id) && (is_derived || earlier.contains(&words));
-            let is_line = matches!(kind, Kind::Line(_));
+            let is_line = !matches!(kind, Kind::Arm(_));
             return Item {
                 shape: if is_line { Shape::Line } else { Shape::Option },
                 parent,
@@ -160,9 +198,12 @@ pub(super) fn outline(story: &Story, root: NodeIx, earlier: &Set<u64>) -> Vec<It
         let described = describe(graph, code, node);
         let (shape, family) = match kind {
             Kind::Arm(_) => (Shape::Arm, 0),
-            Kind::Choice | Kind::Branch | Kind::Pick | Kind::Fork => {
-                (Shape::Block, family(&described))
-            }
+            _ if kind.is_block() => (Shape::Block, family(&described)),
+            Kind::Go(go) => (
+                Shape::Step,
+                family(format_args!("{:?}", graph.goes[go].way)),
+            ),
+            Kind::Assign(local, _) => (Shape::Step, family(code.locals.name(local))),
             Kind::Set(fact, _) => (Shape::Step, family(code.facts.name(fact))),
             Kind::Action(parts) => (Shape::Step, graph.command_name(parts).map_or(0, family)),
             Kind::Wait(_) => (Shape::Step, family("wait")),

@@ -106,35 +106,45 @@ impl<'a, 'e> Presenter<'a, 'e> {
             _ => return Ok(None),
         }
         let mut options = Vec::new();
-        for arm in graph.children(node).map(|arm| graph.arm(arm)) {
-            let Some(line) = arm.option else { continue };
-            self.evaluator.spend(1)?;
-            let available = !self.evaluator.state().memory.is_spent(arm)
-                && match arm.when {
-                    Some(when) => self.value(line, Role::Guard, when)? == Value::Bool(true),
-                    None => true,
-                };
-            let check = self.evaluator.check_of(line)?;
-            let record = &self.evaluator.state().memory.checks;
-            let available = available && check.as_ref().is_none_or(|check| record.allows(check));
-            let taken_before = self
-                .evaluator
-                .state()
-                .memory
-                .taken
-                .contains(graph.line_id(line));
-            options.push(MenuOption {
-                line: self.line(line)?,
-                available,
-                taken_before,
-                check,
-            });
+        for arm in graph.children(node) {
+            options.extend(self.option(arm, false)?);
         }
         let menu = Menu(options.into());
         Ok((even_if_empty || !menu.is_empty()).then_some(Floor::Menu(menu)))
     }
 
-    fn line(&mut self, index: LineIx) -> Result<Line, RunError> {
+    /// An offered one has its label evaluated first, and its condition even if it is used up.
+    pub fn option(
+        &mut self,
+        arm: NodeIx,
+        is_offered: bool,
+    ) -> Result<Option<MenuOption>, RunError> {
+        let graph = &self.story.graph;
+        let arm = graph.arm(arm);
+        let Some(index) = arm.option else {
+            return Ok(None);
+        };
+        self.evaluator.spend(1)?;
+        let early = is_offered.then(|| self.line(index)).transpose()?;
+        let is_spent = self.evaluator.state().memory.is_spent(arm);
+        let holds = match arm.when.filter(|_| is_offered || !is_spent) {
+            Some(when) => self.value(index, Role::Guard, when)? == Value::Bool(true),
+            None => true,
+        };
+        let check = self.evaluator.check_of(index)?;
+        let memory = &self.evaluator.state().memory;
+        let is_allowed = check
+            .as_ref()
+            .is_none_or(|check| memory.checks.allows(check));
+        Ok(Some(MenuOption {
+            available: holds && !is_spent && is_allowed,
+            taken_before: memory.taken.contains(graph.line_id(index)),
+            check,
+            line: early.map_or_else(|| self.line(index), Ok)?,
+        }))
+    }
+
+    pub fn line(&mut self, index: LineIx) -> Result<Line, RunError> {
         let graph = &self.story.graph;
         let record = &graph.lines[index];
         let computed_speaker = match record.speaker {
@@ -147,12 +157,7 @@ impl<'a, 'e> Presenter<'a, 'e> {
         let args = record.args.of(&graph.args).iter();
         let values = args.map(|arg| self.value(index, Role::Argument(&arg.name), arg.value));
         let values = values.collect::<Result<_, _>>()?;
-        Ok(Line {
-            story: self.story.clone(),
-            index,
-            computed_speaker,
-            values,
-        })
+        Ok(Line::new(self.story, index, computed_speaker, values))
     }
 
     fn value(&mut self, line: LineIx, role: Role, op: OpIx) -> Result<Value, RunError> {
@@ -162,7 +167,10 @@ impl<'a, 'e> Presenter<'a, 'e> {
                 return Ok(value.clone());
             }
         }
-        let value = self.evaluator.value(op)?;
+        let value = match role {
+            Role::Argument(_) => self.evaluator.shown(op)?,
+            Role::Guard | Role::Speaker => self.evaluator.value(op)?,
+        };
         self.shown += value.as_text().map_or(0, str::len);
         within_text_limit(self.shown)?;
         Ok(value)

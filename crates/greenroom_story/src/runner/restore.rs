@@ -9,12 +9,13 @@ use super::{
     outline::outline,
     present::Presenter,
     saved::{Position, SavedBody, SavedFrame, SavedRunner, SavedStatus, Side},
+    weave::saved::FoundWeave,
 };
 use crate::{
     Functions, LineId, Note, Report, Story, StoryState,
     arena::{Ix, NodeIx},
     code::eval::{Access, Evaluator},
-    graph::Kind,
+    graph::{Graph, Kind},
     limits,
     state::random::Stream,
 };
@@ -27,14 +28,42 @@ pub(super) fn restore(
     functions: &mut dyn Functions,
 ) -> (Runner, Report) {
     let story = state.story().clone();
-    let (mut runner, mut report) = find_place(saved, live, state);
+    let (mut runner, mut report, weaves) = find_place(saved, live, state);
     let mut evaluator = Evaluator::new(&story, Access::Run(state, functions, Stream::Story));
+    for (id, depth, found) in weaves {
+        let Some(index) = runner.strands.iter().position(|strand| strand.id == id) else {
+            continue;
+        };
+        let frames = &runner.strands[index].frames;
+        let (mut weave, floor) = found.evaluate(&runner, frames, &mut evaluator, &mut report);
+        let strand = &mut runner.strands[index];
+        weave.has_floor &= depth.is_none() && strand.status == Status::HasFloor;
+        if let Some(depth) = depth {
+            strand.aside.push((depth, weave));
+            continue;
+        }
+        if weave.has_floor {
+            runner.floor = floor;
+        } else if strand.status == Status::HasFloor {
+            strand.status = Status::Ready;
+            // A menu with no option left is passed, as any other is.
+            if let Place::At(node) = strand.top().place
+                && matches!(story.graph.nodes[node].kind, Kind::Done)
+                && saved.line.is_none()
+                && weave.offered() == 0
+            {
+                strand.top().place = Place::After(node);
+            }
+        }
+        strand.weave = weave;
+    }
     if let Some(strand) = runner
         .strands
         .iter_mut()
-        .find(|strand| strand.status == Status::HasFloor)
+        .find(|strand| strand.status == Status::HasFloor && !strand.weave.has_floor)
     {
         if let Place::At(node) = strand.top().place {
+            evaluator.frames = strand.frames.clone();
             let mut presenter = Presenter::new(&story, &mut evaluator, &saved.answers);
             match presenter.present(node, saved.shows_empty_menus) {
                 Ok(floor) => runner.floor = floor,
@@ -48,12 +77,15 @@ pub(super) fn restore(
     (runner, report)
 }
 
+/// Each with its strand's id, and its depth if it has been put aside.
+type Weaves<'a> = Vec<(u64, Option<usize>, FoundWeave<'a>)>;
+
 /// All of a restore that evaluates nothing.
-pub(super) fn find_place(
-    saved: &SavedRunner,
+pub(super) fn find_place<'a>(
+    saved: &'a SavedRunner,
     live: Option<&Runner>,
     state: &StoryState,
-) -> (Runner, Report) {
+) -> (Runner, Report, Weaves<'a>) {
     let story = state.story().clone();
     let mut runner = Runner::empty(story.clone(), saved.talk.clone());
     runner.issued = saved
@@ -86,6 +118,7 @@ pub(super) fn find_place(
             .push(root.map(|root| align(&story, body, root)));
     }
 
+    let mut weaves = Vec::new();
     for (index, strand) in saved.strands.iter().enumerate().take(limits::STRANDS) {
         let mut status = match (live.map(|live| live.strands[index].status), strand.status) {
             (Some(pending @ (Status::Acting(_) | Status::Waiting(_))), _) => pending,
@@ -105,7 +138,12 @@ pub(super) fn find_place(
         };
         let mut frames = Vec::new();
         for (depth, frame) in strand.frames.iter().enumerate().take(limits::CALLS + 1) {
-            let is_shown = status == Status::HasFloor && depth + 1 == strand.frames.len();
+            let is_shown = status == Status::HasFloor
+                && depth + 1 == strand.frames.len()
+                && strand
+                    .weave
+                    .as_ref()
+                    .is_none_or(|it| !it.has_floor || it.starts_at(frame));
             frames.extend(finder.frame(frame, saved.line.as_ref().filter(|_| is_shown)));
         }
         if status == Status::HasFloor && runner.speaking().is_some() {
@@ -115,12 +153,12 @@ pub(super) fn find_place(
             .parent
             .filter(|parent| *parent < index)
             .map(|parent| parent as u64 + 1);
-        runner.strands.push(Strand {
-            id: index as u64 + 1,
-            parent,
-            frames,
-            status,
-        });
+        let id = index as u64 + 1;
+        runner.strands.push(Strand::new(id, parent, frames, status));
+        let aside = strand.aside.iter().map(|(depth, it)| (Some(*depth), it));
+        for (depth, weave) in aside.chain(strand.weave.iter().map(|it| (None, it))) {
+            weaves.push((id, depth, FoundWeave::new(weave, &story, &mut finder)));
+        }
     }
     while let Some(empty) = runner
         .strands
@@ -132,6 +170,7 @@ pub(super) fn find_place(
 
     let mut report = finder.report;
     if let Some(was) = &saved.line
+        && weaves.is_empty()
         && let Some(Place::At(node)) = runner.speaking().map(|strand| strand.top().place)
         && let Kind::Line(line) = story.graph.nodes[node].kind
         && was != story.graph.line_id(line)
@@ -139,7 +178,7 @@ pub(super) fn find_place(
         let (was, now) = (was.clone(), story.graph.line_id(line).clone());
         report.push(Note::LineReplaced { was, now });
     }
-    (runner, report)
+    (runner, report, weaves)
 }
 
 struct Found {
@@ -156,7 +195,7 @@ fn align(story: &Story, saved: &SavedBody, root: NodeIx) -> Found {
     }
 }
 
-struct Finder<'a> {
+pub(super) struct Finder<'a> {
     state: &'a StoryState,
     saved: &'a SavedRunner,
     bodies: Vec<Option<Found>>,
@@ -164,6 +203,65 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    pub fn frames(&mut self, saved: &[SavedFrame]) -> Vec<Frame> {
+        let saved = saved.iter().take(limits::CALLS + 1);
+        saved.filter_map(|frame| self.frame(frame, None)).collect()
+    }
+
+    /// What a step of a saved body is now, if it remains.
+    fn counterpart(&self, body: usize, node: usize) -> Option<NodeIx> {
+        let (saved, found) = (
+            self.saved.bodies.get(body)?,
+            self.bodies.get(body)?.as_ref()?,
+        );
+        saved.outline.get(node)?;
+        match found.alignment.resume(node) {
+            Resume::Same(offset) => Some(NodeIx::new(found.root.get() + offset)),
+            _ => None,
+        }
+    }
+
+    pub fn same_step(&self, frame: &SavedFrame) -> Option<NodeIx> {
+        frame
+            .step()
+            .and_then(|(body, node)| self.counterpart(body, node))
+    }
+
+    /// The steps that now offer what a saved one did.
+    pub fn offering_steps(&self, frame: &SavedFrame) -> Vec<NodeIx> {
+        let graph = &self.state.story().graph;
+        let arms = frame.step().into_iter().flat_map(|(body, node)| {
+            let outline = self
+                .saved
+                .bodies
+                .get(body)
+                .map_or(&[][..], |it| &it.outline);
+            let arms = (1..outline.len()).filter(move |arm| outline[*arm].parent == node);
+            arms.filter_map(move |arm| self.counterpart(body, arm))
+        });
+        let steps = arms
+            .map(|arm| graph.nodes[arm].parent)
+            .chain(self.same_step(frame));
+        let mut steps =
+            Vec::from_iter(steps.filter(|it| matches!(graph.nodes[*it].kind, Kind::Offer)));
+        steps.sort();
+        steps.dedup();
+        steps
+    }
+
+    /// A saved frame, put in a place that is known.
+    pub fn frame_at(&self, saved: &SavedFrame, place: Place) -> Option<Frame> {
+        let SavedFrame::Inside(position) = saved else {
+            return None;
+        };
+        let found = self.bodies.get(position.body)?.as_ref()?;
+        self.saved.bodies[position.body]
+            .outline
+            .get(position.node)?;
+        let frame = found.frame(self.state.story(), position).0?;
+        Some(Frame { place, ..frame })
+    }
+
     /// `shown` is the line that the frame stands on, if it has the floor.
     fn frame(&mut self, saved: &SavedFrame, shown: Option<&LineId>) -> Option<Frame> {
         let (story, graph) = (self.state.story(), &self.state.story().graph);
@@ -217,7 +315,7 @@ impl Found {
         let resume = self.alignment.resume(saved.node);
         let (side, node) = match resume {
             Resume::Same(offset) => (saved.side, node_at(offset)),
-            Resume::After(offset) => (Side::After, node_at(offset)),
+            Resume::After(offset) => (Side::After, past_menu(graph, node_at(offset))),
             Resume::Into(offset) => (Side::Into, node_at(offset)),
         };
         let place = match side {
@@ -245,8 +343,29 @@ impl Found {
                 is_fork: saved.forks > 0,
                 done,
                 skip,
+                locals: Vec::from_iter(
+                    saved
+                        .locals
+                        .iter()
+                        .map(|(name, value)| (name.clone(), story.code.refitted(value))),
+                ),
+                way: saved.way,
+                said_from: None,
             }),
             is_exact,
         )
+    }
+}
+
+/// A conversation whose option is gone goes on after the menu, which for an offer is shown later.
+fn past_menu(graph: &Graph, node: NodeIx) -> NodeIx {
+    let mut later = graph
+        .children(graph.nodes[node].parent)
+        .filter(|it| *it > node);
+    match graph.nodes[node].kind {
+        Kind::Offer => later
+            .find(|it| matches!(graph.nodes[*it].kind, Kind::Done))
+            .unwrap_or(node),
+        _ => node,
     }
 }

@@ -1,6 +1,6 @@
 //! A runner as a save holds it.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 
@@ -8,10 +8,13 @@ use super::{
     Frame, Place, Runner, Status, Strand,
     outline::{Item, outline, words_key},
     present::Answer,
+    weave::{Weave, saved::SavedWeave},
 };
 use crate::{
     LineId, Report, Story, StoryState, TalkName,
     arena::{Ix, NodeIx, Set},
+    code::loose::Datum,
+    source::Way,
 };
 
 /// Where a conversation stands, with its calls and forks. See [`Runner::save`].
@@ -33,6 +36,10 @@ pub(super) struct SavedStrand {
     pub parent: Option<usize>,
     pub frames: Vec<SavedFrame>,
     pub status: SavedStatus,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weave: Option<SavedWeave>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aside: Vec<(usize, SavedWeave)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -59,6 +66,20 @@ pub(super) struct Position {
     /// How many forks are around the node.
     pub forks: usize,
     pub done: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub locals: Vec<(Arc<str>, Datum)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub way: Option<Way>,
+}
+
+impl SavedFrame {
+    /// Its body and node.
+    pub fn step(&self) -> Option<(usize, usize)> {
+        match self {
+            Self::Entering(_) => None,
+            Self::Inside(position) => Some((position.body, position.node)),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,6 +119,9 @@ impl SavedRunner {
 
     pub(super) fn new(runner: &Runner) -> Self {
         let mut roots = Set::default();
+        let save = |weave: &Weave, roots: &mut _| {
+            SavedWeave::new(&runner.story, weave, runner.line(), roots)
+        };
         let strand = |strand: &Strand| SavedStrand {
             parent: runner
                 .strands
@@ -114,6 +138,14 @@ impl SavedRunner {
                 Status::WillWait(duration) => waiting(duration),
                 _ => SavedStatus::Ready,
             },
+            weave: (strand.weave.has_floor || !strand.weave.is_idle())
+                .then(|| save(&strand.weave, &mut roots)),
+            aside: Vec::from_iter(
+                strand
+                    .aside
+                    .iter()
+                    .map(|(depth, it)| (*depth, save(it, &mut roots))),
+            ),
         };
         Self {
             talk: runner.talk.clone(),
@@ -126,6 +158,7 @@ impl SavedRunner {
             answers: runner
                 .floor
                 .as_ref()
+                .filter(|_| !runner.strands.iter().any(|it| it.weave.has_floor))
                 .map(super::Floor::answers)
                 .unwrap_or_default(),
             issued: runner.issued,
@@ -141,7 +174,7 @@ fn waiting(left: Duration) -> SavedStatus {
     }
 }
 
-fn save_frame(story: &Story, frame: &Frame, roots: &mut Set<NodeIx>) -> SavedFrame {
+pub(super) fn save_frame(story: &Story, frame: &Frame, roots: &mut Set<NodeIx>) -> SavedFrame {
     let (side, node) = match frame.place {
         Place::Entering(talk) => return SavedFrame::Entering(story.graph.talks.name(talk).clone()),
         Place::Into(node) => (Side::Into, node),
@@ -156,6 +189,8 @@ fn save_frame(story: &Story, frame: &Frame, roots: &mut Set<NodeIx>) -> SavedFra
         node: offset(&node),
         forks: story.graph.forks_around(node).count(),
         done: frame.done.iter().chain(&frame.skip).map(offset).collect(),
+        locals: frame.locals.clone(),
+        way: frame.way,
     })
 }
 

@@ -6,13 +6,14 @@ use super::{Floor, Frame, Place, Runner, Status, action, present::Presenter};
 use crate::{
     Action, Beat, RunError, RunErrorKind, StartError, Ticket, Wait,
     arena::{LineIx, NodeIx, TalkIx},
-    code::eval::Evaluator,
+    code::{eval::Evaluator, loose::Datum},
     graph::{Kind, Target},
     limits, salience,
+    source::Way,
 };
 
 /// What one move of a strand came to.
-enum Moved {
+pub(super) enum Moved {
     On,
     /// It is blocked or over, or others may be able to run now.
     Yielded,
@@ -52,9 +53,41 @@ impl Runner {
         }
     }
 
-    fn move_on(&mut self, strand: usize, evaluator: &mut Evaluator) -> Result<Moved, RunError> {
+    /// Swaps a strand's frames with the evaluator's: once to lend them, and again to have them back.
+    pub(super) fn lend_frames(&mut self, strand: usize, evaluator: &mut Evaluator) {
+        let own = &mut self.strands[strand];
+        std::mem::swap(&mut own.frames, &mut evaluator.frames);
+        evaluator.offered = if own.weave.offers.is_empty() {
+            0
+        } else {
+            own.weave.offered()
+        };
+    }
+
+    /// Evaluates with a strand's locals in reach.
+    pub(super) fn scoped<T>(
+        &mut self,
+        strand: usize,
+        evaluator: &mut Evaluator,
+        evaluate: impl FnOnce(&mut Evaluator) -> Result<T, RunError>,
+    ) -> Result<T, RunError> {
+        self.lend_frames(strand, evaluator);
+        let result = evaluate(evaluator);
+        self.lend_frames(strand, evaluator);
+        result
+    }
+
+    pub(super) fn move_on(
+        &mut self,
+        strand: usize,
+        evaluator: &mut Evaluator,
+    ) -> Result<Moved, RunError> {
         let (story, graph) = (evaluator.story, &evaluator.story.graph);
+        if self.strands[strand].weave.due.is_some() {
+            return Ok(self.show_due(strand));
+        }
         let next = match self.strands[strand].top().place {
+            Place::Entering(_) if evaluator.trial.is_some() => return Ok(Moved::Yielded),
             Place::Entering(talk) => {
                 // Only the start of a conversation enters a talk without a step.
                 if self.steps == 0 {
@@ -70,6 +103,7 @@ impl Runner {
                 };
                 match body.map_err(|error| error.at(story, roots[0]))? {
                     Some(root) => {
+                        Self::count_entry(evaluator, talk, [None; 2])?;
                         self.strands[strand].top().place = Place::Into(root);
                         return Ok(Moved::On);
                     }
@@ -77,10 +111,15 @@ impl Runner {
                 }
             }
             Place::Into(arm) => {
-                evaluator
-                    .state_mut()?
-                    .memory
-                    .note_entered(graph, graph.arm(arm));
+                evaluator.note_entered(graph.arm(arm))?;
+                if graph
+                    .arm(arm)
+                    .option
+                    .is_some_and(|line| graph.lines[line].is_woven)
+                {
+                    let turns = &mut evaluator.state_mut()?.memory.turns;
+                    *turns = turns.saturating_add(1);
+                }
                 if let Some(beat) = self.roll(strand, arm, evaluator)? {
                     return Ok(Moved::Gave(beat));
                 }
@@ -93,7 +132,7 @@ impl Runner {
             Some(node) => self
                 .step(strand, node, evaluator)
                 .map_err(|error| error.at(story, node)),
-            None => self.leave(strand, evaluator),
+            None => self.leave(strand, Datum::Nothing, evaluator),
         }
     }
 
@@ -111,9 +150,20 @@ impl Runner {
             )));
         }
         let graph = &evaluator.story.graph;
-        let (kind, frame) = (graph.nodes[node].kind, self.strands[strand].top());
+        let kind = graph.nodes[node].kind;
+        if !self.strands[strand].weave.is_idle() && interrupts_text(kind) {
+            self.strands[strand].top().place = Place::At(node);
+            if evaluator.trial.is_some() {
+                return Ok(Moved::Yielded);
+            }
+            if let Some(moved) = self.flush(strand) {
+                return Ok(moved);
+            }
+        }
+        let frame = self.strands[strand].top();
         frame.place = Place::After(node);
-        if kind.is_effect() {
+        let leaves = |go| matches!(graph.goes[go].way, Way::Divert | Way::Onward);
+        if kind.is_effect() && !matches!(kind, Kind::Go(go) if leaves(go)) {
             frame.done.push(node);
             if let Some(position) = frame.skip.iter().position(|skipped| *skipped == node) {
                 frame.skip.remove(position);
@@ -123,27 +173,24 @@ impl Runner {
         match kind {
             Kind::Line(line) if self.floor.is_none() && fails_passive_check(line, evaluator)? => {}
             Kind::Line(_) | Kind::Choice => return self.take_floor(strand, node, evaluator),
-            Kind::Branch => {
-                for arm in graph.children(node) {
-                    if evaluator.is_open(arm)? {
-                        frame.place = Place::Into(arm);
-                        break;
-                    }
+            Kind::Branch | Kind::Pick => {
+                let arm = self.scoped(strand, evaluator, |it| pick_arm(node, it))?;
+                self.strands[strand].top().place = arm.map_or(Place::After(node), Place::Into);
+            }
+            Kind::Set(fact, value) => self.scoped(strand, evaluator, |it| {
+                if it.story.code.is_loose(value) {
+                    return it.datum(value).and_then(|value| it.assign(fact, value));
                 }
-            }
-            Kind::Pick => {
-                let strategy = evaluator.state().salience();
-                let arm = salience::pick(evaluator, strategy, graph.children(node))?;
-                frame.place = arm.map_or(frame.place, Place::Into);
-            }
-            Kind::Set(fact, value) => {
-                let value = evaluator.value(value)?;
-                evaluator.state_mut()?.write(fact, value);
-            }
-            Kind::Evaluate(value) => _ = evaluator.value(value)?,
+                it.value(value)
+                    .and_then(|value| it.store(fact, value, None))
+            })?,
+            Kind::Evaluate(value) => _ = self.scoped(strand, evaluator, |it| it.value(value))?,
             Kind::Salience(salience) => evaluator.state_mut()?.set_salience(salience),
             Kind::Goto(label) => {
-                frame.place = Place::After(label);
+                frame.place = match graph.nodes[label].kind {
+                    Kind::Anchor(..) => Place::At(label),
+                    _ => Place::After(label),
+                };
                 // Round a loop, the same effects are due again.
                 if label < node {
                     frame.done.retain(|effect| *effect < label);
@@ -151,16 +198,15 @@ impl Runner {
                 }
             }
             Kind::Action(parts) => {
-                let action = action::assemble(Ticket(self.issue()), parts, evaluator)?;
+                let ticket = Ticket(self.issue());
+                let action =
+                    self.scoped(strand, evaluator, |it| action::assemble(ticket, parts, it))?;
                 self.strands[strand].status = Status::Acting(action.ticket);
                 return Ok(Moved::Gave(Beat::Action(action)));
             }
             Kind::Wait(seconds) => {
-                let seconds = evaluator
-                    .value(seconds)?
-                    .as_number()
-                    .unwrap_or(0.0)
-                    .max(0.0);
+                let seconds = self.scoped(strand, evaluator, |it| it.value(seconds))?;
+                let seconds = seconds.as_number().unwrap_or(0.0).max(0.0);
                 if seconds > limits::WAIT_SECONDS.into() {
                     return Err(limit(format!(
                         "a wait of {} seconds is longer than the limit of {}; look for a division by zero",
@@ -172,14 +218,18 @@ impl Runner {
                 return Ok(Moved::Gave(self.wait(strand, duration)));
             }
             Kind::Jump(target) => {
-                let talk = resolve(target, evaluator)?;
+                let talk = self.scoped(strand, evaluator, |it| resolve(target, it))?;
                 self.unwind(strand, 0, evaluator)?;
+                self.strands[strand].aside.clear();
                 self.strands[strand]
                     .frames
                     .push(Frame::new(Place::Entering(talk)));
             }
-            Kind::Call(target) => self.call(strand, resolve(target, evaluator)?)?,
-            Kind::Return => return self.leave(strand, evaluator),
+            Kind::Call(target) => {
+                let talk = self.scoped(strand, evaluator, |it| resolve(target, it))?;
+                self.call(strand, talk)?;
+            }
+            Kind::Return => return self.leave(strand, Datum::Nothing, evaluator),
             Kind::End => {
                 for strand in 0..self.strands.len() {
                     self.unwind(strand, 0, evaluator)?;
@@ -189,6 +239,7 @@ impl Runner {
             Kind::Fork => self.fork(strand, graph.children(node))?,
             Kind::Join => return Ok(self.join(strand, node)),
             Kind::Label(_) | Kind::Arm(_) => {}
+            _ => return self.weave(strand, node, evaluator),
         }
         Ok(Moved::On)
     }
@@ -223,8 +274,11 @@ impl Runner {
         let (status, moved) = if self.floor.is_some() {
             (Status::WantsFloor, Moved::Yielded)
         } else {
-            self.floor = Presenter::new(&self.story, evaluator, &[])
-                .present(node, self.shows_empty_menus)?;
+            self.lend_frames(strand, evaluator);
+            let floor =
+                Presenter::new(&self.story, evaluator, &[]).present(node, self.shows_empty_menus);
+            self.lend_frames(strand, evaluator);
+            self.floor = floor?;
             match self.floor.clone() {
                 Some(Floor::Line(line)) => (Status::HasFloor, Moved::Gave(Beat::Line(line))),
                 Some(Floor::Menu(menu)) => (Status::HasFloor, Moved::Gave(Beat::Choices(menu))),
@@ -245,7 +299,7 @@ impl Runner {
         Beat::Wait(wait)
     }
 
-    fn call(&mut self, strand: usize, talk: TalkIx) -> Result<(), RunError> {
+    pub(super) fn call(&mut self, strand: usize, talk: TalkIx) -> Result<(), RunError> {
         let frames = &mut self.strands[strand].frames;
         if frames.len() > limits::CALLS {
             return Err(limit(format!(
@@ -285,7 +339,7 @@ impl Runner {
     }
 
     /// Leaves every talk above the first `keep` of a strand, counting the visits.
-    fn unwind(
+    pub(super) fn unwind(
         &mut self,
         strand: usize,
         keep: usize,
@@ -297,7 +351,7 @@ impl Runner {
             .drain(keep..)
             .filter(|frame| !frame.is_fork)
         {
-            if let Some(node) = frame.place.node() {
+            if let Some(node) = frame.place.node().filter(|_| evaluator.trial.is_none()) {
                 evaluator
                     .state_mut()?
                     .memory
@@ -307,10 +361,40 @@ impl Runner {
         Ok(())
     }
 
-    fn leave(&mut self, strand: usize, evaluator: &mut Evaluator) -> Result<Moved, RunError> {
-        let callers = self.strands[strand].frames.len() - 1;
+    pub(super) fn leave(
+        &mut self,
+        strand: usize,
+        result: Datum,
+        evaluator: &mut Evaluator,
+    ) -> Result<Moved, RunError> {
+        let (story, own) = (evaluator.story, &mut self.strands[strand]);
+        let callers = own.frames.len() - 1;
+        let ends_weave = own.aside.last().map_or(0, |(depth, _)| *depth) >= callers;
+        if ends_weave && !own.weave.is_idle() {
+            let again = match own.top().place {
+                Place::After(node)
+                    if matches!(story.graph.nodes[node].kind, Kind::Return | Kind::Give(_)) =>
+                {
+                    Place::At(node)
+                }
+                place => place,
+            };
+            return self.done(strand, again, evaluator);
+        }
+        self.end_function(strand);
         self.unwind(strand, callers, evaluator)?;
-        if callers > 0 {
+        let own = &mut self.strands[strand];
+        if let Some(caller) = own.frames.last_mut() {
+            if let Place::After(node) = caller.place
+                && let Kind::Go(go) = story.graph.nodes[node].kind
+                && let Some(local) = story.graph.goes[go].into
+                && !ends_weave
+            {
+                caller.set_local(story.code.locals.name(local), result);
+            }
+            if let Some((_, weave)) = own.aside.pop_if(|_| ends_weave) {
+                own.weave = weave;
+            }
             return Ok(Moved::On);
         }
         self.retire(strand);
@@ -331,7 +415,44 @@ impl Runner {
     }
 }
 
-fn fails_passive_check(line: LineIx, evaluator: &mut Evaluator) -> Result<bool, RunError> {
+/// Whether what has been said must be shown before a step, which no trial can run.
+fn interrupts_text(kind: Kind) -> bool {
+    use Kind::*;
+    matches!(
+        kind,
+        Line(_)
+            | Choice
+            | Action(_)
+            | Wait(_)
+            | End
+            | Fork
+            | Join
+            | Pick
+            | Salience(_)
+            | Jump(_)
+            | Call(_)
+    )
+}
+
+/// The arm of a branch or a pick that runs, if any does.
+fn pick_arm(node: NodeIx, evaluator: &mut Evaluator) -> Result<Option<NodeIx>, RunError> {
+    let graph = &evaluator.story.graph;
+    if let Kind::Pick = graph.nodes[node].kind {
+        let strategy = evaluator.state().salience();
+        return salience::pick(evaluator, strategy, graph.children(node));
+    }
+    for arm in graph.children(node) {
+        if evaluator.is_open(arm)? {
+            return Ok(Some(arm));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn fails_passive_check(
+    line: LineIx,
+    evaluator: &mut Evaluator,
+) -> Result<bool, RunError> {
     match evaluator.check_of(line)? {
         Some(check) => Ok(!evaluator.state_mut()?.throw(check).passed()),
         None => Ok(false),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Span;
+use super::{Operation, Span};
 use crate::Value;
 
 /// An expression and where it was written.
@@ -29,6 +29,11 @@ pub enum ExprKind<'a> {
     Binary(BinaryOp, Box<Expr<'a>>, Box<Expr<'a>>),
     /// A declared function of the game's, or else a built-in one.
     Call(Cow<'a, str>, Vec<Expr<'a>>),
+    /// A local of the talk that is running. It holds a loose value, and is zero until it is set.
+    Local(Cow<'a, str>),
+    /// An operation on loose values. It is a bool if it [is a test](Operation::is_test). Any
+    /// other can be shown, assigned or passed on; elsewhere it counts as text.
+    Loose(Operation, Vec<Expr<'a>>),
     /// Stands for an expression whose mistake has been reported, so that checking can go on.
     Invalid,
 }
@@ -102,6 +107,16 @@ impl<'a> Expr<'a> {
     pub fn binary(op: BinaryOp, left: Self, right: Self) -> Self {
         let span = left.span.to(right.span);
         Self::new(ExprKind::Binary(op, Box::new(left), Box::new(right)), span)
+    }
+
+    /// A local of the talk that is running.
+    pub fn local(name: impl Into<Cow<'a, str>>, span: Span) -> Self {
+        Self::new(ExprKind::Local(name.into()), span)
+    }
+
+    /// An operation on loose values.
+    pub fn loose(operation: Operation, operands: Vec<Self>, span: Span) -> Self {
+        Self::new(ExprKind::Loose(operation, operands), span)
     }
 
     /// A call of a function.

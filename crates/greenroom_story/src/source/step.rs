@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Expr, Span};
+use super::{Expr, Fragment, Go, Span};
 use crate::Salience;
 
 /// A named entry into the graph, or one member of a group of that name.
@@ -20,6 +20,12 @@ pub struct Talk<'a> {
     /// Makes it a member of the group of talks with this name, of which salience picks one.
     /// With a [`Guard::id`], its visits are also counted under `name.id`.
     pub member: Option<Guard<'a>>,
+    /// The locals that take the values of a [`Go`].
+    pub parameters: Vec<Cow<'a, str>>,
+    /// Whether coming to it from outside is counted, for [`Operation::Count`](super::Operation).
+    pub counted: bool,
+    /// The counted talk that it is a part of. Coming here from outside that one counts it too.
+    pub within: Option<Cow<'a, str>>,
     /// What it does. Running off the end returns to the caller, or ends the conversation.
     pub steps: Vec<Step<'a>>,
 }
@@ -92,6 +98,36 @@ pub enum StepKind<'a> {
     Goto(Cow<'a, str>),
     /// Changes how groups are picked from, from now on.
     Salience(Salience),
+    /// Adds a fragment to the line that is being made. One whose text is blank adds none.
+    Say(Fragment<'a>),
+    /// Parts two fragments.
+    Space,
+    /// Shows the line that has been made, unless a `Glue` comes before any more text or tags.
+    Break,
+    /// Joins the text before it to the text after it, whatever breaks are between them.
+    Glue,
+    /// Gives this value to the line that is being made, as a tag.
+    Tag(Expr<'a>),
+    /// Keeps what is said from here out of the line, until a `Keep` or an `Offer` takes it.
+    Capture,
+    /// Puts what was captured in this local, as text in the base locale.
+    Keep(Cow<'a, str>),
+    /// Gives a local a value.
+    Let(Cow<'a, str>, Expr<'a>),
+    /// The same, but if something has been lent to the local, that takes the value.
+    Assign(Cow<'a, str>, Expr<'a>),
+    /// A label that is counted, and that other talks can go to as `talk.anchor`.
+    Anchor(Cow<'a, str>),
+    /// Adds options and fallbacks to the menu that the next `Done` shows, and goes on. Those that
+    /// are not available are left out. What was captured follows the first option's own text.
+    Offer(Vec<Choice<'a>>, Vec<Arm<'a>>),
+    /// Ends the latest thread; or else shows the options on offer; or else takes the first
+    /// fallback; or else leaves this talk and the tunnels that led to it.
+    Done,
+    /// Goes to a talk or an anchor, with values.
+    Go(Box<Go<'a>>),
+    /// Returns with this value.
+    Give(Expr<'a>),
 }
 
 /// The talk that a jump or call goes to.
@@ -134,7 +170,8 @@ pub struct Line<'a> {
     /// Its text in the base locale without the speaker, unless a Fluent file has it.
     ///
     /// This is markup, in which `{0}` stands for the first of `args`. A backslash makes any of
-    /// `[ ] { } : \` plain text; before anything else it is itself.
+    /// `[ ] { } : \` plain text; before anything else it is itself. `{0|this|that}` shows the
+    /// variant that the first of `args` numbers from 0, or else the last; `\|` is a bar in one.
     pub text: Option<Cow<'a, str>>,
     /// The id of another line, whose text this one shows in every locale.
     pub text_of: Option<Cow<'a, str>>,

@@ -44,6 +44,7 @@ impl StoryState {
         of_facts.merge(report);
         let traces = (is_traced || has_talks).then_some(traces);
         self.past = Arc::new(Past { traces, renamed });
+        self.adopt_loose();
         of_facts
     }
 

@@ -8,7 +8,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    LineId, Salience, TalkName,
+    FactName, LineId, Salience, TalkName,
+    code::loose::Datum,
     graph::{Arm, Body, Graph},
 };
 
@@ -31,10 +32,26 @@ pub(crate) struct Memory {
     pub heard: BTreeMap<Arc<str>, u64>,
     #[serde(default, skip_serializing_if = "is_zero")]
     pub hearings: u64,
+    /// Of counted talks, anchors and sequences, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub counts: BTreeMap<TalkName, Count>,
+    /// How many offered options have been chosen.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub turns: u32,
+    /// The loose values of the facts whose own values say less.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub exact: BTreeMap<FactName, Datum>,
 }
 
-fn is_zero(count: &u64) -> bool {
-    *count == 0
+fn is_zero<T: Default + PartialEq>(count: &T) -> bool {
+    *count == T::default()
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Count {
+    pub times: u32,
+    /// The turn on which a place was last come to, or the number of a shuffle's order.
+    pub last: u32,
 }
 
 /// All that is remembered of one arm.
@@ -46,6 +63,20 @@ pub(super) struct ArmRecord {
 }
 
 impl Memory {
+    pub fn count(&self, name: &str) -> Count {
+        self.counts.get(name).copied().unwrap_or_default()
+    }
+
+    /// Gives the count that it replaces.
+    pub fn set_count(&mut self, name: &str, count: Count) -> Count {
+        let was = match self.counts.get_mut(name) {
+            Some(known) if count.times > 0 => Some(std::mem::replace(known, count)),
+            None if count.times > 0 => self.counts.insert(name.into(), count),
+            _ => self.counts.remove(name),
+        };
+        was.unwrap_or_default()
+    }
+
     /// The options that were taken and the checks that were tried.
     pub fn lines(&self) -> impl Iterator<Item = &LineId> {
         self.taken.iter().chain(self.checks.attempts.keys())

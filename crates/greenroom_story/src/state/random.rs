@@ -57,6 +57,12 @@ impl Random {
         }
     }
 
+    /// Starts the story's own stream afresh.
+    pub fn reseed(&mut self, seed: u64) {
+        let [fresh, _] = Stream::all_from(seed);
+        self.generator = fresh.generator;
+    }
+
     pub fn state(&self) -> u64 {
         self.generator.state()
     }

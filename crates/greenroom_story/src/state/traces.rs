@@ -130,9 +130,9 @@ impl Signs {
                 signs.effects.push(place.with(&step).finish() as u32);
             }
             content = match kind {
-                Kind::Line(_) => content,
+                Kind::Line(_) | Kind::Say(..) => content,
                 // Its target may be renamed along with this talk.
-                Kind::Jump(_) | Kind::Call(_) => content.with("go"),
+                Kind::Jump(_) | Kind::Call(_) | Kind::Go(_) => content.with("go"),
                 _ => content.with(step),
             };
         }
@@ -183,6 +183,11 @@ impl Traces {
         let mut talks = Vec::from_iter(named.filter_map(|name| graph.find_talk(name)));
         talks.extend(lines.map(|line| talk_of(graph.lines[line].node)));
         talks.extend(arms.map(talk_of));
+        let counted = memory
+            .counts
+            .keys()
+            .filter_map(|name| graph.find_place(name));
+        talks.extend(counted.map(|(talk, _)| talk));
         talks.sort_unstable();
         talks.dedup();
         for talk in talks {

@@ -5,6 +5,7 @@ use crate::{
     arena::{Ix, LineIx, NodeIx},
     graph::{Body, Kind, Speaker, Target},
     runner::outline::describe,
+    source::Way,
 };
 
 /// What a vertex stands for.
@@ -120,11 +121,9 @@ fn vertices<'a>(
                     Figure::Start,
                     format!("{talk} {described}").trim_end().into(),
                 ),
-                Kind::Line(line) => (Figure::Line, spoken(story, line)),
-                Kind::Choice | Kind::Branch | Kind::Pick | Kind::Fork => {
-                    (Figure::Decision, described)
-                }
-                Kind::Return | Kind::End => (Figure::End, described),
+                Kind::Line(line) | Kind::Say(line, _) => (Figure::Line, spoken(story, line)),
+                kind if kind.is_block() => (Figure::Decision, described),
+                Kind::Return | Kind::End | Kind::Done | Kind::Give(_) => (Figure::End, described),
                 _ => (Figure::Step, described),
             };
             let edges = edges(story, node, end, has_hubs);
@@ -186,12 +185,27 @@ fn edges(story: &Story, node: NodeIx, end: usize, has_hubs: bool) -> Vec<Edge> {
     };
     let next = graph.nodes[node].next;
     match graph.nodes[node].kind {
-        Kind::Return | Kind::End => Vec::new(),
+        Kind::Return | Kind::End | Kind::Done | Kind::Give(_) => Vec::new(),
+        Kind::Go(go) => {
+            let go = &graph.goes[go];
+            let comes_back = !matches!(go.way, Way::Divert | Way::Onward);
+            let kind = if comes_back {
+                EdgeKind::Call
+            } else {
+                EdgeKind::Jump
+            };
+            let mut edges = match go.anchor {
+                Some(anchor) => vec![Edge::new(anchor.get(), kind)],
+                None => into(go.target, kind).collect(),
+            };
+            edges.extend(comes_back.then(|| plain(next)));
+            edges
+        }
         Kind::Arm(_) => vec![plain(graph.entry(node))],
         Kind::Goto(label) => vec![plain(Some(label))],
         Kind::Jump(target) => into(target, EdgeKind::Jump).collect(),
         Kind::Call(target) => into(target, EdgeKind::Call).chain([plain(next)]).collect(),
-        kind @ (Kind::Choice | Kind::Branch | Kind::Pick | Kind::Fork) => {
+        kind if kind.is_block() => {
             let arms = graph.children(node).map(|arm| {
                 let guard = describe(graph, &story.code, arm).to_string();
                 let label = match (graph.arm(arm).option, guard.trim_end()) {
@@ -207,7 +221,7 @@ fn edges(story: &Story, node: NodeIx, end: usize, has_hubs: bool) -> Vec<Edge> {
             });
             let mut guards = graph.children(node).map(|arm| graph.arm(arm));
             let past = match kind {
-                Kind::Fork => Some("meanwhile"),
+                Kind::Fork | Kind::Offer => Some("meanwhile"),
                 _ => guards
                     .all(|arm| arm.once || arm.when.is_some())
                     .then_some("otherwise"),

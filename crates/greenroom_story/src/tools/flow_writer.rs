@@ -104,13 +104,36 @@ impl Writer<'_> {
 
     fn declarations(&mut self) {
         let (story, code) = (self.story, &self.story.code);
+        self.section(
+            "lists",
+            code.declared_lists.iter().filter_map(|(name, items)| {
+                let items = items
+                    .values()
+                    .map(|item| (&*item.name, item.number.to_string()));
+                Some((&**name, map(items)?))
+            }),
+        );
+        self.section(
+            "loose_facts",
+            code.loose_facts.iter().map(|(fact, (start, _))| {
+                (
+                    code.facts.name(*fact).as_str(),
+                    quoted(&code.show(*start).to_string()),
+                )
+            }),
+        );
         let facts = |write: fn(&Story, &str, &Fact) -> Option<String>| {
             let facts = code.facts.items.iter();
             facts.filter_map(move |(name, fact)| Some((name.as_str(), write(story, name, fact)?)))
         };
         self.section(
             "facts",
-            facts(|_, _, fact| match fact {
+            facts(|story, name, fact| match fact {
+                _ if (story.code.facts.find(name))
+                    .is_some_and(|it| story.code.loose_facts.contains_key(&it)) =>
+                {
+                    None
+                }
                 Fact::Stored {
                     default,
                     of_enum: None,
@@ -176,6 +199,19 @@ impl Writer<'_> {
             }
             if !body.tracked {
                 writer.line("untracked: true,");
+            }
+            if !body.parameters.is_empty() {
+                let names = Vec::from_iter(body.parameters.iter().map(|name| quoted(name)));
+                writer.line(&format!("parameters: [{}],", names.join(", ")));
+            }
+            if body.is_counted {
+                writer.line("counted: true,");
+            }
+            if let Some(outer) = body.within {
+                writer.line(&format!(
+                    "within: {},",
+                    quoted(writer.story.graph.talks.name(outer))
+                ));
             }
             if body.is_member {
                 writer.line(&format!(
@@ -251,7 +287,7 @@ impl Writer<'_> {
                         writer.nest("[", "],", |writer| writer.inner_steps(strand));
                     }
                 }),
-                kind @ (Kind::Choice | Kind::Branch | Kind::Pick) => self.block(node, kind),
+                kind if kind.is_block() => self.block(node, kind),
                 kind => self.line(&format!("{},", self.simple_step(kind))),
             }
         }
@@ -267,8 +303,13 @@ impl Writer<'_> {
         let graph = &self.story.graph;
         let is_flat = self.blocks >= DEEPEST_BLOCK;
         let mark = |verb, node: NodeIx| format!("{verb}(\"deep-{}\"),", node.get());
-        self.nest(&format!("{kind:?}(["), "]),", |writer| {
+        let mut is_among_options = matches!(kind, Kind::Offer);
+        let field = if is_among_options { "options: " } else { "" };
+        self.nest(&format!("{kind:?}({field}["), "]),", |writer| {
             for arm in graph.children(node) {
+                if graph.arm(arm).option.is_none() && std::mem::take(&mut is_among_options) {
+                    writer.line("], fallbacks: [");
+                }
                 let mut fields = writer.guard(arm);
                 if graph.first_child(arm).is_none() {
                     writer.line(&format!("({}),", fields.join(", ")));
@@ -326,9 +367,51 @@ impl Writer<'_> {
             Kind::Jump(talk) => format!("Jump({})", target(talk)),
             Kind::Call(talk) => format!("Call({})", target(talk)),
             Kind::Label(label) => format!("Label({})", quoted(&graph.labels[label])),
-            Kind::Goto(label) => self
-                .simple_step(graph.nodes[label].kind)
-                .replacen("Label", "Goto", 1),
+            Kind::Goto(label) => match graph.nodes[label].kind {
+                Kind::Label(label) | Kind::Anchor(label, _) => {
+                    format!("Goto({})", quoted(&graph.labels[label]))
+                }
+                _ => unreachable!("a goto leads to a label or an anchor"),
+            },
+            Kind::Anchor(label, _) => format!("Anchor({})", quoted(&graph.labels[label])),
+            Kind::Say(line, seams) => {
+                let mut fields = self.line_fields(line);
+                fields.extend(seams.space_before.then(|| "space_before: true".into()));
+                fields.extend(seams.space_after.then(|| "space_after: true".into()));
+                fields.extend(seams.ends_line.then(|| "ends_line: true".into()));
+                format!("Say({})", fields.join(", "))
+            }
+            Kind::Tag(value) => format!("Tag({})", self.expr(value)),
+            Kind::Give(value) => format!("Give({})", self.expr(value)),
+            Kind::Keep(local) => format!("Keep({})", quoted(code.locals.name(local))),
+            Kind::Let(local, value) => format!(
+                "Let({}, {})",
+                quoted(code.locals.name(local)),
+                self.expr(value)
+            ),
+            Kind::Assign(local, value) => format!(
+                "Assign({}, {})",
+                quoted(code.locals.name(local)),
+                self.expr(value)
+            ),
+            Kind::Go(go) => {
+                let go = &graph.goes[go];
+                let to = match go.anchor.map(|node| graph.nodes[node].kind) {
+                    Some(Kind::Anchor(_, anchor)) => {
+                        quoted(&double_braces(graph.anchors.name(anchor)))
+                    }
+                    _ => target(go.target),
+                };
+                let mut fields = vec![format!("way: {:?}", go.way), format!("to: {to}")];
+                let args =
+                    Vec::from_iter(go.args.of(&code.lists).iter().map(|arg| self.expr(*arg)));
+                fields.extend((!args.is_empty()).then(|| format!("args: [{}]", args.join(", "))));
+                fields.extend(
+                    go.into
+                        .map(|it| format!("into: {}", quoted(code.locals.name(it)))),
+                );
+                format!("Go({})", fields.join(", "))
+            }
             // The rest are written as they are named.
             _ => format!("{kind:?}"),
         }

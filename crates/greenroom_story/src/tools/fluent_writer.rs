@@ -8,6 +8,7 @@ use crate::{
     code::{Fact, Op},
     fluent_key,
     graph::{Line, Speaker},
+    limits,
     text::{
         Catalog, Entry,
         template::{self, Piece},
@@ -29,9 +30,12 @@ pub(super) fn variables(story: &Story, line: &Line) -> Vec<Variable> {
     let is_settled = catalogs.any(|catalog| matches!(catalog.entry(line.text), Entry::Fluent));
     let variables = line.args.of(&story.graph.args).iter().map(|arg| {
         let (name, value) = (arg.name.to_string(), code.show(arg.value).to_string());
-        let is_number = code.type_of(arg.value) == Some(ValueType::Number);
+        let is_number = code.may_be_number(arg.value);
         // Fluent shows a bool as `true`, and a template shows it as `True`.
-        if !is_settled && code.type_of(arg.value) == Some(ValueType::Bool) {
+        if !is_settled
+            && !code.is_loose(arg.value)
+            && code.type_of(arg.value) == Some(ValueType::Bool)
+        {
             return Variable {
                 name,
                 value: Some(format!("string({value})")),
@@ -136,38 +140,80 @@ fn one_line(text: &str) -> String {
 }
 
 fn message(story: &Story, catalog: &Catalog, key: KeyIx, variables: &[Variable]) -> String {
-    let (mut pattern, mut text) = (String::new(), String::new());
+    let mut pattern = String::new();
     match catalog.entry(key) {
-        Entry::Plain(range) => text.push_str(catalog.slice(range)),
+        Entry::Plain(range) => push_text(catalog.slice(range), &mut pattern),
         Entry::Template(range) => {
-            for piece in template::pieces(catalog.slice(range)) {
-                match piece {
-                    Piece::Argument(index, _) if index < variables.len() => {
-                        push_text(&std::mem::take(&mut text), &mut pattern);
-                        let Variable {
-                            name, is_number, ..
-                        } = &variables[index];
-                        // Fluent groups the digits of a number, and a template does not.
-                        pattern.push_str(&match is_number {
-                            true => format!("{{ NUMBER(${name}, useGrouping: \"false\") }}"),
-                            false => format!("{{ ${name} }}"),
-                        });
-                    }
-                    Piece::Argument(_, typed) | Piece::Markup(typed) => text.push_str(typed),
-                }
-            }
+            let mut pieces = template::pieces(catalog.slice(range));
+            pattern = variant(&mut pieces, variables, 1).0;
         }
         Entry::Fluent | Entry::Missing => {}
     }
-    push_text(&text, &mut pattern);
-    // Fluent trims a pattern, and refuses an empty one.
+    format!(
+        "{} = {}\n",
+        fluent_key(story.graph.keys.name(key)),
+        guarded(&pattern)
+    )
+}
+
+/// Fluent trims a pattern, and refuses an empty one.
+fn guarded(pattern: &str) -> String {
     let guard = |is_needed| if is_needed { "{\"\"}" } else { "" };
     let before = guard(pattern.chars().next().is_none_or(char::is_whitespace));
-    let after = guard(pattern.ends_with(char::is_whitespace));
     format!(
-        "{} = {before}{pattern}{after}\n",
-        fluent_key(story.graph.keys.name(key))
+        "{before}{pattern}{}",
+        guard(pattern.ends_with(char::is_whitespace))
     )
+}
+
+/// The pattern of one variant or of a whole text, and whether another variant follows.
+fn variant<'a>(
+    pieces: &mut dyn Iterator<Item = Piece<'a>>,
+    variables: &[Variable],
+    depth: usize,
+) -> (String, bool) {
+    let (mut pattern, mut text, mut has_next) = (String::new(), String::new(), false);
+    while let Some(piece) = pieces.next() {
+        match piece {
+            Piece::Argument(index, _)
+                if let Some(Variable {
+                    name, is_number, ..
+                }) = variables.get(index) =>
+            {
+                push_text(&std::mem::take(&mut text), &mut pattern);
+                // Fluent groups the digits of a number, and a template does not.
+                pattern.push_str(&match is_number {
+                    true => format!("{{ NUMBER(${name}, useGrouping: \"false\") }}"),
+                    false => format!("{{ ${name} }}"),
+                });
+            }
+            Piece::Argument(_, typed) | Piece::Markup(typed) => text.push_str(typed),
+            Piece::Variants(index) if depth <= limits::NESTING => {
+                push_text(&std::mem::take(&mut text), &mut pattern);
+                let selector = variables
+                    .get(index)
+                    .map_or("0".into(), |it| format!("${}", it.name));
+                let indent = "    ".repeat(depth);
+                pattern.push_str(&format!("{{ {selector} ->"));
+                for number in 0.. {
+                    let (inner, has_next) = variant(pieces, variables, depth + 1);
+                    let star = if has_next { ' ' } else { '*' };
+                    pattern.push_str(&format!("\n{indent}{star}[{number}] {}", guarded(&inner)));
+                    if !has_next {
+                        break;
+                    }
+                }
+                pattern.push_str(&format!("\n{indent}}}"));
+            }
+            Piece::Variants(_) => {}
+            Piece::NextVariant | Piece::EndOfVariants => {
+                has_next = matches!(piece, Piece::NextVariant);
+                break;
+            }
+        }
+    }
+    push_text(&text, &mut pattern);
+    (pattern, has_next)
 }
 
 /// A message may have only so many placeables, and each escape is one.

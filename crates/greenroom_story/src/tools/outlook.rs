@@ -35,7 +35,9 @@ pub fn may_reach(
     let graph = &state.story().graph;
     let frames = match runner.map_or(&[][..], |runner| &runner.strands) {
         [] => Vec::new(),
-        [strand] => Vec::from_iter(strand.frames.iter().map(|frame| frame.place)),
+        [strand] if strand.weave.is_idle() => {
+            Vec::from_iter(strand.frames.iter().map(|frame| frame.place))
+        }
         _ => return true,
     };
     // An open menu's conditions have been tested already.
@@ -160,7 +162,8 @@ impl Outlook<'_> {
             }
             Kind::Return => return self.leave(graph.body_of(node).talk, depth),
             Kind::End => return self.end(),
-            Kind::Fork => return None,
+            Kind::Fork | Kind::Offer | Kind::Done | Kind::Go(_) | Kind::Give(_) => return None,
+            Kind::Let(..) | Kind::Assign(..) | Kind::Tag(_) | Kind::Say(..) => return None,
             _ => {
                 self.values.run(node);
                 true

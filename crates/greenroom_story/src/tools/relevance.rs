@@ -12,7 +12,8 @@ use crate::{
     code::{Callee, Code, Fact, Op, builtin::Builtin},
     graph::{Kind, Target},
     later::promises,
-    runner::{Place, Status},
+    runner::{Frame, Place, Status},
+    source::Operation,
 };
 
 /// With more steps than this ahead, everything in the story is taken to matter.
@@ -33,6 +34,12 @@ struct Relevant {
     checks: Vec<LineIx>,
     reads_outcome: bool,
     reads_margin: bool,
+    /// Counted places and sequences that are read, and the highest count that matters.
+    counts: Map<Arc<str>, u32>,
+    /// Sequences that go round, and their lengths.
+    cycles: Map<Arc<str>, u32>,
+    all_counts: bool,
+    reads_turns: bool,
 }
 
 impl Relevant {
@@ -75,6 +82,26 @@ impl Relevant {
                 Kind::Jump(Target::Computed(name)) | Kind::Call(Target::Computed(name)) => {
                     relevant.read(&story.code, name);
                 }
+                // Any local may come to steer.
+                Kind::Let(_, value) | Kind::Assign(_, value) | Kind::Give(value) => {
+                    relevant.read(&story.code, value)
+                }
+                Kind::Go(go) => {
+                    let go = &graph.goes[go];
+                    let computed = match go.target {
+                        Target::Computed(name) => Some(name),
+                        Target::Named(_) => None,
+                    };
+                    for op in go
+                        .args
+                        .of(&story.code.lists)
+                        .iter()
+                        .copied()
+                        .chain(computed)
+                    {
+                        relevant.read(&story.code, op);
+                    }
+                }
                 _ => {}
             }
         }
@@ -112,7 +139,15 @@ impl Relevant {
     }
 
     fn read(&mut self, code: &Code, root: OpIx) {
+        // Whether the operation that comes next is only tested for being other than zero.
+        let mut is_tested = false;
         code.walk(root, |op| match *op {
+            Op::Loose(operation, operands) => {
+                let operands = operands.of(&code.lists);
+                self.read_loose(code, operation, operands, is_tested);
+                let is_count = |op: &OpIx| matches!(code.op(*op), Op::Loose(Operation::Count, _));
+                is_tested = operation.is_test() && matches!(operands, [only] if is_count(only));
+            }
             Op::Fact(fact) if matches!(code.facts[fact], Fact::Stored { .. }) => {
                 self.facts.insert(fact);
             }
@@ -141,6 +176,41 @@ impl Relevant {
         });
     }
 
+    fn read_loose(
+        &mut self,
+        code: &Code,
+        operation: Operation,
+        operands: &[OpIx],
+        is_tested: bool,
+    ) {
+        let name = operands.first().and_then(|op| code.literal_name(*op));
+        let length = operands.get(1).and_then(|op| match code.op(*op) {
+            Op::Literal(Value::Number(length)) => Some((*length as u32).max(1)),
+            _ => None,
+        });
+        let highest = match operation {
+            Operation::Turns => return self.reads_turns = true,
+            Operation::TurnsSince => return (self.reads_turns, self.all_counts) = (true, true),
+            Operation::Count if is_tested => 1,
+            Operation::Count => u32::MAX,
+            Operation::Cycle | Operation::Shuffle
+                if let Some((name, length)) = name.zip(length) =>
+            {
+                self.cycles.insert(name.clone(), length);
+                return;
+            }
+            _ if operation.is_sequence() => length.unwrap_or(u32::MAX),
+            _ => return,
+        };
+        match name {
+            Some(name) => {
+                let known = self.counts.entry(name.clone()).or_default();
+                *known = highest.max(*known);
+            }
+            None => self.all_counts = true,
+        }
+    }
+
     fn hash(&self, state: &StoryState, hasher: &mut DefaultHasher) {
         let (story, memory) = (state.story(), &state.memory);
         for &fact in &self.facts {
@@ -152,7 +222,21 @@ impl Relevant {
                 Value::Number(number) => number.to_bits().hash(hasher),
                 Value::Text(text) => text.hash(hasher),
             }
+            if let Some(exact) = memory.exact.get(story.code.facts.name(fact)) {
+                format!("{exact:?}").hash(hasher);
+            }
         }
+        let order = |name: &str| {
+            memory.count(name).last * u32::from(story.graph.find_place(name).is_none())
+        };
+        for (name, highest) in &self.counts {
+            (memory.count(name).times.min(*highest), order(name)).hash(hasher);
+        }
+        for (name, length) in &self.cycles {
+            (memory.count(name).times % length, order(name)).hash(hasher);
+        }
+        self.all_counts.then_some(&memory.counts).hash(hasher);
+        self.reads_turns.then_some(memory.turns).hash(hasher);
         for (talk, highest) in &self.visits {
             state.visits(talk).min(*highest).hash(hasher);
         }
@@ -244,10 +328,19 @@ impl Keys {
                 strand.frames.len(),
             )
                 .hash(&mut hasher);
-            strand
-                .frames
-                .iter()
-                .for_each(|frame| frame.place.hash(&mut hasher));
+            let offers = strand.weave.offers.iter();
+            let stacks = offers
+                .clone()
+                .map(|offer| &offer.frames)
+                .chain(&strand.weave.threads);
+            for frames in stacks.chain([&strand.frames]) {
+                frames
+                    .iter()
+                    .for_each(|frame| hash_frame(frame, &mut hasher));
+            }
+            for option in offers.flat_map(|offer| &offer.options) {
+                option.available().hash(&mut hasher);
+            }
         }
         // Dice in a menu's conditions have been thrown already.
         for option in runner
@@ -260,7 +353,10 @@ impl Keys {
         let relevant = match strands {
             _ if self.talks_follow => self.everything.clone(),
             [] => Rc::default(),
-            [strand] if let [frame] = &strand.frames[..] => {
+            [strand]
+                if let [frame] = &strand.frames[..]
+                    && strand.weave.is_idle() =>
+            {
                 self.ahead_of(state.story(), frame.place)
             }
             _ => self.everything.clone(),
@@ -278,6 +374,13 @@ impl Keys {
     }
 }
 
+fn hash_frame(frame: &Frame, hasher: &mut DefaultHasher) {
+    frame.place.hash(hasher);
+    if !frame.locals.is_empty() {
+        format!("{:?}", frame.locals).hash(hasher);
+    }
+}
+
 /// Every node that the flow might still pass, if they are few and known.
 fn steps_ahead(story: &Story, from: &[NodeIx]) -> Option<Set<NodeIx>> {
     let graph = &story.graph;
@@ -288,6 +391,7 @@ fn steps_ahead(story: &Story, from: &[NodeIx]) -> Option<Set<NodeIx>> {
         match graph.nodes[node].kind {
             _ if ahead.len() > MOST_AHEAD => return None,
             Kind::Jump(Target::Computed(_)) | Kind::Call(Target::Computed(_)) => return None,
+            Kind::Go(go) => ahead.extend(graph.leads_to(node).map(|_| graph.after_go(node, go))?),
             Kind::Jump(Target::Named(talk)) | Kind::Call(Target::Named(talk)) => {
                 ahead.extend(&graph.talks[talk]);
             }

@@ -2,7 +2,7 @@
 
 use super::{Written, lines};
 use crate::{
-    Diagnostic, LineId, SpeakerName, Story, ValueType,
+    Diagnostic, LineId, SpeakerName, Story,
     arena::{Ix, NodeIx, Set},
     builder::fluent_scan,
     code::{Fact, Op},
@@ -53,7 +53,7 @@ pub fn script(story: &Story) -> Vec<ScriptLine<'_>> {
         _ => None,
     });
     let promised = promises(code).filter_map(|(name, _)| code.facts.find(name));
-    let changed = Set::from_iter(assigned.chain(promised));
+    let changed = Set::from_iter(assigned.chain(promised).chain(code.lent_facts()));
     let name = |speaker| match speaker {
         Speaker::Named(speaker) => Some(graph.speakers.name(speaker).clone()),
         Speaker::Computed(op) => match *code.op(op) {
@@ -74,7 +74,7 @@ pub fn script(story: &Story) -> Vec<ScriptLine<'_>> {
         let is_template = matches!(story.texts.base().entry(record.text), Entry::Template(_));
         let values = record.args.of(&graph.args).iter().map(|arg| ShownValue {
             variable: &arg.name,
-            is_ungrouped: is_template && code.type_of(arg.value) == Some(ValueType::Number),
+            is_ungrouped: is_template && code.may_be_number(arg.value),
             expression: code.show(arg.value).to_string(),
             fact: match *code.op(arg.value) {
                 Op::Fact(fact) => Some(code.facts.name(fact).as_str()),
@@ -122,9 +122,10 @@ fn cues(graph: &Graph) -> Vec<Option<usize>> {
                 Kind::Goto(label) => open.push(label),
                 Kind::Jump(Target::Named(talk)) => open.extend(members(talk)),
                 Kind::Call(Target::Named(talk)) => open.extend(members(talk).iter().chain(&next)),
-                Kind::Jump(_) | Kind::Return | Kind::End => {}
+                Kind::Go(go) => open.extend(graph.after_go(node, go)),
+                Kind::Jump(_) | Kind::Return | Kind::End | Kind::Done | Kind::Give(_) => {}
                 Kind::Choice => open.extend(graph.children(node)),
-                Kind::Branch | Kind::Pick | Kind::Fork => {
+                Kind::Branch | Kind::Pick | Kind::Fork | Kind::Offer => {
                     open.extend(graph.children(node).chain(next))
                 }
                 _ => open.extend(graph.entry(node)),

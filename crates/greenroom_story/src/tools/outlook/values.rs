@@ -153,7 +153,13 @@ impl<'a> Values<'a> {
                     _ => Range::Any,
                 }
             }
-            Op::TooDeep | Op::Invalid => Range::Any,
+            Op::Loose(_, operands) => {
+                for operand in operands.of(&code.lists) {
+                    self.of(code, *operand);
+                }
+                Range::Any
+            }
+            Op::Local(_) | Op::TooDeep | Op::Invalid => Range::Any,
         }
     }
 
