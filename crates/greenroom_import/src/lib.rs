@@ -1,5 +1,5 @@
 //! Reads a Greenroom story from its files: the `.story.ron` that lists them, Yarn Spinner scripts
-//! and projects, articy:draft exports, RON flows and Fluent text.
+//! and projects, Ink, articy:draft exports, RON flows and Fluent text.
 //!
 //! [`load_path`] reads from the file system and [`load_files`] from memory. Both drive a
 //! [`StoryLoader`], which does no I/O of its own and so suits any asset system.
@@ -12,21 +12,24 @@
 //! # }
 //! ```
 //!
-//! The features `yarn` and `articy`, both on by default, bring those readers.
+//! The features `yarn`, `ink` and `articy`, all on by default, bring those readers. A
+//! [`SourceFormat`] adds another.
 
 #[cfg(feature = "articy")]
 mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
+mod format;
 mod loader;
 #[cfg(any(feature = "articy", feature = "yarn"))]
 mod rich_text;
 #[cfg(feature = "yarn")]
 mod yarn;
 
-pub use loader::{Loaded, Request, SourceFile, StoryLoader, load_files, load_path};
+pub use format::{Insertion, SourceFormat, Sources};
+pub use loader::{Loaded, Request, SourceFile, StoryLoader, TaggedFile, load_files, load_path};
 #[cfg(feature = "yarn")]
-pub use yarn::{TaggedFile, tag_lines};
+pub use yarn::tag_lines;
 
 // Plumbing for the `greenroom` command, which may change in any release.
 #[cfg(feature = "yarn")]

@@ -4,6 +4,7 @@ mod drivers;
 mod manifest;
 pub(crate) mod paths;
 mod plan;
+mod tag;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
@@ -18,6 +19,9 @@ pub use drivers::{load_files, load_path};
 pub(crate) use plan::Need;
 pub(crate) use plan::Planner;
 use plan::{Plan, Store, Supplied};
+pub use tag::TaggedFile;
+
+use crate::SourceFormat;
 
 /// Loads a story without doing any I/O: it asks for files, and its driver supplies them.
 ///
@@ -115,7 +119,7 @@ impl SourceFile {
 }
 
 impl StoryLoader {
-    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject` or `.flow.ron` file, or an articy export.
+    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject`, `.ink` or `.flow.ron` file, or an articy export.
     ///
     /// A `.schedule.ron` file gives an empty story with that schedule. A path that ends in `/` is a folder. It stands for the one story file or Yarn project in
     /// it, or else for all of its sources.
@@ -134,6 +138,12 @@ impl StoryLoader {
             store: Store::default(),
             pending: VecDeque::new(),
         }
+    }
+
+    /// Adds a kind of source, before the first request. It takes its extensions from any other.
+    pub fn add_format(&mut self, format: impl SourceFormat) -> &mut Self {
+        self.store.formats.0.push(Arc::new(format));
+        self
     }
 
     /// Declares a fact of the game's. The story may declare it again, with the same type.
@@ -261,6 +271,11 @@ impl StoryLoader {
         }
         #[cfg(feature = "articy")]
         exports.import(&base, &mut builder)?;
+        for (format, sources) in self.store.formats.0.iter().zip(&plan.of_formats) {
+            if !sources.files.is_empty() {
+                format.lower(sources, &mut builder);
+            }
+        }
         #[cfg(feature = "yarn")]
         let Ok(outdated) = crate::yarn::import(&plan.yarn, &mut builder) else {
             return Err(unless_allowed(builder.into_diagnostics()));

@@ -25,7 +25,7 @@ use ids::Ids;
 use problem::{Code, Problem, Problems};
 pub(crate) use project::plan_project;
 use syntax::Script;
-pub use tag::{TaggedFile, tag_lines};
+pub use tag::tag_lines;
 
 /// The files of a story that belong to Yarn.
 #[derive(Default)]

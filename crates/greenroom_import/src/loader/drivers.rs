@@ -38,6 +38,23 @@ impl StoryLoader {
     /// As [`from_path`](Self::from_path), with these contents in place of those files'. A tool can
     /// check its edits this way before it writes them.
     pub fn from_path_with(path: &Path, drafts: &[(&Path, &[u8])]) -> Self {
+        let is_folder = path.is_dir() && !path.ends_with("/");
+        let mut loader = Self::new(&format!(
+            "{}{}",
+            path.display(),
+            if is_folder { "/" } else { "" }
+        ));
+        loader.supply_with_drafts(drafts);
+        loader
+    }
+
+    /// Answers every request from the file system.
+    pub fn supply_from_disk(&mut self) -> &mut Self {
+        self.supply_with_drafts(&[]);
+        self
+    }
+
+    fn supply_with_drafts(&mut self, drafts: &[(&Path, &[u8])]) {
         let name = |path: &Path| paths::normalise(&path.to_string_lossy());
         let drafts: HashMap<_, _> = drafts
             .iter()
@@ -48,37 +65,36 @@ impl StoryLoader {
                 .get(path)
                 .map_or_else(|| read(path), |bytes| Ok(bytes.to_vec()))
         };
-        let slash = if path.is_dir() && !path.ends_with("/") {
-            "/"
-        } else {
-            ""
-        };
-        let mut loader = Self::new(&format!("{}{slash}", path.display()));
         let mut listed = HashSet::new();
-        while let Some(request) = loader.next_request() {
+        while let Some(request) = self.next_request() {
             match request {
-                Request::File(path) => loader.supply_file(&path, read(&path).map_err(reason)),
+                Request::File(path) => self.supply_file(&path, read(&path).map_err(reason)),
                 Request::Folder(path) => {
-                    loader.supply_folder(&path, list(&path, &mut listed).map_err(reason))
+                    self.supply_folder(&path, list(&path, &mut listed).map_err(reason))
                 }
             }
         }
-        loader
     }
 
     /// A loader that has taken all it needs from these paths and their contents.
     pub fn from_files(root: &str, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Self {
+        let mut loader = Self::new(root);
+        loader.supply_from(files);
+        loader
+    }
+
+    /// Answers every request from these paths and their contents.
+    pub fn supply_from(&mut self, files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> &mut Self {
         let files: HashMap<_, _> = files
             .iter()
             .map(|(path, bytes)| (paths::normalise(path.as_ref()), bytes.as_ref()))
             .collect();
         let missing = || reason(io::ErrorKind::NotFound.into());
-        let mut loader = Self::new(root);
-        while let Some(request) = loader.next_request() {
+        while let Some(request) = self.next_request() {
             match request {
                 Request::File(path) => {
                     let bytes = files.get(&path).map(|bytes| bytes.to_vec());
-                    loader.supply_file(&path, bytes.ok_or_else(missing));
+                    self.supply_file(&path, bytes.ok_or_else(missing));
                 }
                 Request::Folder(folder) => {
                     let inside = files
@@ -88,11 +104,11 @@ impl StoryLoader {
                         inside.map(|name| format!("{folder}{name}")).collect();
                     let entries =
                         Some(entries.into_iter().collect::<Vec<_>>()).filter(|all| !all.is_empty());
-                    loader.supply_folder(&folder, entries.ok_or_else(missing));
+                    self.supply_folder(&folder, entries.ok_or_else(missing));
                 }
             }
         }
-        loader
+        self
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod articy;
 mod folder;
+mod formats;
 mod yarn;
 
 use std::collections::{HashMap, HashSet};
@@ -15,6 +16,7 @@ use greenroom_story::{Diagnostic, Diagnostics, Locale, Severity, limits};
 use super::manifest::plan_manifest;
 use super::paths::{self, has_extension};
 use super::{Origins, Request, SourceFile};
+use crate::format::{Formats, Sources};
 
 const STORY: &str = ".story.ron";
 const FLOW: &str = ".flow.ron";
@@ -27,6 +29,7 @@ const MOST_PLACED: usize = 200;
 /// What has been asked for and supplied.
 #[derive(Debug, Default)]
 pub(super) struct Store {
+    pub formats: Formats,
     pub asked: HashSet<Request>,
     pub files: HashMap<String, Supplied>,
     pub folders: HashMap<String, Result<Vec<String>, String>>,
@@ -51,6 +54,8 @@ pub(super) struct Plan {
     pub seed: Option<u64>,
     pub allowed: Vec<String>,
     pub flows: Vec<SourceFile>,
+    /// For each of the store's formats.
+    pub of_formats: Vec<Sources>,
     pub origins: Origins,
     pub schedules: Vec<SourceFile>,
     pub sequences: Vec<SourceFile>,
@@ -138,6 +143,8 @@ pub(crate) struct Planner<'a> {
     store: &'a Store,
     /// A file that is listed twice, for the same locale if any, counts once.
     taken: HashSet<(String, Option<Locale>)>,
+    /// Of each format's files, by their paths.
+    indices: HashMap<(usize, String), usize>,
     pub(super) plan: Plan,
 }
 
@@ -146,7 +153,11 @@ impl<'a> Planner<'a> {
         Self {
             store,
             taken: HashSet::new(),
-            plan: Plan::default(),
+            indices: HashMap::new(),
+            plan: Plan {
+                of_formats: vec![Sources::default(); store.formats.0.len()],
+                ..Plan::default()
+            },
         }
     }
 
@@ -168,6 +179,10 @@ impl<'a> Planner<'a> {
             self.sequence(path, Need::REQUIRED);
         } else {
             self.lone_source(path);
+            self.plan
+                .of_formats
+                .iter_mut()
+                .for_each(|it| it.is_whole_story = true);
         }
     }
 
@@ -188,7 +203,10 @@ impl<'a> Planner<'a> {
 
     pub(super) fn source(&mut self, path: &str, need: Need) {
         let need = self.placed_if_few(need);
-        if has_extension(path, FLOW) {
+        if let Some(format) = self.store.formats.of(path) {
+            self.of_format(format, path, need);
+        } else if self.refuse_ink(path, need) {
+        } else if has_extension(path, FLOW) {
             let flow = self.file(path, None, need);
             self.plan.flows.extend(flow);
         } else if has_extension(path, SCRIPT) {
@@ -209,8 +227,14 @@ impl<'a> Planner<'a> {
                 path,
                 format!("`{path}` is no kind of source that Greenroom reads"),
             );
+            let others = String::from_iter(
+                self.store
+                    .formats
+                    .extensions()
+                    .map(|it| format!("`.{it}`, ")),
+            );
             self.plan.findings.push(finding.with_remedy(format!(
-                "a source's name ends in `{SCRIPT}`, `{PROJECT}`, `{FLOW}`, `.json` or `.articyue`{or_story}"
+                "a source's name ends in `{SCRIPT}`, `{PROJECT}`, {others}`{FLOW}`, `.json` or `.articyue`{or_story}"
             )));
         }
     }

@@ -5,18 +5,7 @@ use greenroom_story::{Diagnostics, decode_source, encode_like};
 use super::ids::{Ids, LINE_TAG, SHADOW_TAG};
 use super::parse::parse;
 use super::syntax::Script;
-
-/// A script to which [`tag_lines`] added tags.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct TaggedFile {
-    /// Its path, as it was given.
-    pub path: String,
-    /// Its new content, in the encoding that it had.
-    pub bytes: Vec<u8>,
-    /// How many tags were added.
-    pub added: usize,
-}
+use crate::TaggedFile;
 
 /// Gives a `#line:` tag to every line and option of these scripts that has none, and changes no
 /// other byte. Returns the scripts that changed.

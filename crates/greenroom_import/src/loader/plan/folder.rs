@@ -68,6 +68,10 @@ impl Planner<'_> {
                 .filter(move |path| has_extension(path, extension))
         };
         let level = |path: &String| path.matches('/').count();
+        // A main file lies above what it includes, and its folder is where those are looked for.
+        let formats = &self.store.formats;
+        let mut of_formats = Vec::from_iter(files.iter().filter(|path| formats.of(path).is_some()));
+        of_formats.sort_by_key(|path| level(path));
         let top = with(STORY).chain(with(PROJECT)).map(level).min();
         let at_top = |extension| {
             with(extension)
@@ -80,6 +84,7 @@ impl Planner<'_> {
                 .into_iter()
                 .flat_map(with)
                 .chain(exports(&files))
+                .chain(of_formats.iter().copied())
                 .next()
                 .is_none() =>
             {
@@ -94,6 +99,11 @@ impl Planner<'_> {
                     .chain(with(FLOW))
                     .chain(exports(&files))
                     .for_each(|path| self.lone_source(path));
+                for path in of_formats {
+                    if !self.taken.contains(&(path.clone(), None)) {
+                        self.lone_source(path);
+                    }
+                }
                 self.plan.origins.loose.extend(with(".ysls.json").cloned());
                 with(".ysls.json").for_each(|path| self.definitions(path, Need::REQUIRED));
                 with(SCHEDULE).for_each(|path| self.schedule(path, Need::REQUIRED));
@@ -103,7 +113,7 @@ impl Planner<'_> {
                 self.root_file(only);
                 // A project leaves files out on purpose; a story file may have been forgotten.
                 if has_extension(only, STORY) {
-                    self.warn_of_unlisted(only, with(SCRIPT).chain(with(FLOW)));
+                    self.warn_of_unlisted(only, with(SCRIPT).chain(with(FLOW)).chain(of_formats));
                 }
             }
             [first, second, ..] => {
