@@ -3,6 +3,7 @@
 //! The tests run each [`Target`] on a few hundred seeded [`mangled`] files. `cargo xtask fuzz` runs
 //! the same targets under libFuzzer.
 
+pub mod ink;
 mod mangle;
 mod play;
 mod targets;

@@ -132,8 +132,17 @@ impl Insertion {
 }
 
 /// The formats that a loader knows, the latest last.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Formats(pub Vec<Arc<dyn SourceFormat>>);
+
+impl Default for Formats {
+    fn default() -> Self {
+        Self(vec![
+            #[cfg(feature = "ink")]
+            Arc::new(crate::ink::Ink),
+        ])
+    }
+}
 
 impl fmt::Debug for Formats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

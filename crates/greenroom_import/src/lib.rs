@@ -19,9 +19,13 @@
 mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
+#[cfg(any(feature = "ink", feature = "yarn"))]
+mod derived_ids;
 mod format;
+#[cfg(feature = "ink")]
+mod ink;
 mod loader;
-#[cfg(any(feature = "articy", feature = "yarn"))]
+#[cfg(any(feature = "articy", feature = "ink", feature = "yarn"))]
 mod rich_text;
 #[cfg(feature = "yarn")]
 mod yarn;

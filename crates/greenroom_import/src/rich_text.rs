@@ -58,6 +58,35 @@ pub(crate) fn to_markup(text: Cow<'_, str>) -> Cow<'_, str> {
     (converter.out + &String::from_iter(closers)).into()
 }
 
+/// The same for part of a line, whose tags may be opened before it or, unless it is last, closed
+/// after it.
+#[cfg(feature = "ink")]
+pub(crate) fn fragment_to_markup(text: String, is_last: bool) -> String {
+    const SEAM: char = '\u{FDD5}';
+    if !text.contains('<') {
+        return text;
+    }
+    let (lowered, mut before, mut after) =
+        (text.to_ascii_lowercase(), String::new(), String::new());
+    for name in STYLES {
+        let count = |tag: String| lowered.matches(&tag).count();
+        let opened = count(format!("<{name}>")) + count(format!("<{name}="));
+        let closed = count(format!("</{name}>"));
+        before += &format!("<{name}>").repeat(closed.saturating_sub(opened));
+        after += &format!("</{name}>").repeat(if is_last {
+            0
+        } else {
+            opened.saturating_sub(closed)
+        });
+    }
+    let whole = format!("{before}{SEAM}{}{SEAM}{after}", text.replace(SEAM, ""));
+    to_markup(whole.into())
+        .split(SEAM)
+        .nth(1)
+        .unwrap_or_default()
+        .into()
+}
+
 /// The opening of a tag of markup, without its last bracket.
 pub(crate) fn opening(name: &str, value: &str) -> String {
     match value

@@ -49,6 +49,8 @@ pub struct StoryBuilder {
     pub(crate) renames: Option<crate::renames::Declared>,
     /// The commands that the game handles, if it has named any.
     commands: Set<Box<str>>,
+    /// Functions of the game's whose types no source may give.
+    expected: Vec<(Box<str>, Span)>,
 }
 
 impl StoryBuilder {
@@ -68,6 +70,7 @@ impl StoryBuilder {
             has_unread_files: false,
             renames: None,
             commands: Set::default(),
+            expected: Vec::new(),
         }
     }
 
@@ -117,6 +120,7 @@ impl StoryBuilder {
             return Err(self.into_diagnostics());
         }
         self.settle_facts_of_cases(0);
+        self.declare_expected();
         self.link_places();
         self.check_expressions();
         self.check_talk_names();

@@ -1,5 +1,7 @@
 //! A short, seeded run of every fuzz target, and the files that long runs have found faults with.
 
+mod ink;
+
 use greenroom_fuzz::{TARGETS, mangled};
 
 const FILES_A_TARGET: u64 = 200;

@@ -5,42 +5,25 @@
 //! translations and voice files are keyed by these ids: the recipe must never change.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
-use std::hash::Hasher;
-
-use fnv::FnvHasher;
+use std::collections::HashMap;
 
 use super::problem::{Code, Problem, Problems};
 use super::syntax::{Line, LineIndex, Node, Script};
+use crate::derived_ids::{self, DerivedIds};
 
 pub(super) const LINE_TAG: &str = "line:";
 pub(super) const SHADOW_TAG: &str = "shadow:";
-
-/// Derived ids are `l` and this many hexadecimal digits. The letter makes them Fluent keys.
-const DIGITS: usize = 12;
 
 /// The derived id of each line of each script; a tagged line's entry is unused.
 pub(super) struct Ids(Vec<Vec<u64>>);
 
 impl Ids {
     pub fn derive(scripts: &[Script]) -> Self {
-        // `greenroom tag` writes derived ids down, so a later copy of a line must avoid them.
-        let mut taken: HashSet<u64> = scripts
-            .iter()
-            .flat_map(|script| {
-                script
-                    .lines
-                    .iter()
-                    .filter_map(|line| script.tag(line, LINE_TAG))
-            })
-            .filter_map(|tag| {
-                tag.text
-                    .strip_prefix('l')
-                    .filter(|digits| digits.len() == DIGITS)
-            })
-            .filter_map(|digits| u64::from_str_radix(digits, 16).ok())
-            .collect();
-        let mut copies: HashMap<u64, u64> = HashMap::new();
+        let tags = scripts.iter().flat_map(|script| {
+            let lines = script.lines.iter();
+            lines.filter_map(|line| script.tag(line, LINE_TAG))
+        });
+        let mut derived = DerivedIds::avoiding(tags.map(|tag| tag.text));
         let mut of_script = |script: &Script| {
             let mut ids = vec![0; script.lines.len()];
             for node in &script.nodes {
@@ -50,15 +33,7 @@ impl Ids {
                     if script.tag(line, LINE_TAG).is_some() {
                         continue;
                     }
-                    let content = hash(scope, script.slice(line.text.span));
-                    let copy = copies.entry(content).or_default();
-                    ids[index] = loop {
-                        let id = shorten(content, *copy);
-                        *copy += 1;
-                        if taken.insert(id) {
-                            break id;
-                        }
-                    };
+                    ids[index] = derived.next(scope, script.slice(line.text.span));
                 }
             }
             ids
@@ -70,30 +45,15 @@ impl Ids {
     pub fn of<'s>(&self, file: usize, script: &Script<'s>, line: LineIndex) -> Cow<'s, str> {
         match script.tag(&script.lines[line], LINE_TAG) {
             Some(tag) => tag.text.into(),
-            None => format!("l{:0DIGITS$x}", self.0[file][line]).into(),
+            None => derived_ids::written(self.0[file][line]).into(),
         }
     }
 }
 
 fn scope(node: &Node) -> u64 {
-    let title = hash(FnvHasher::default().finish(), node.title.text);
+    let title = derived_ids::scope(node.title.text);
     let subtitle = node.header("subtitle").filter(|_| !node.when.is_empty());
-    subtitle.map_or(title, |subtitle| hash(title, subtitle.text))
-}
-
-/// FNV-1a, ended by a byte that no UTF-8 text holds.
-fn hash(state: u64, text: &str) -> u64 {
-    let mut hasher = FnvHasher::with_key(state);
-    hasher.write(text.as_bytes());
-    hasher.write_u8(0xff);
-    hasher.finish()
-}
-
-/// Mixes in which copy this is, and keeps the best-mixed bits.
-fn shorten(content: u64, copy: u64) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
-    let mixed = content.wrapping_add(copy.wrapping_mul(GOLDEN_RATIO));
-    (mixed ^ (mixed >> 32)).wrapping_mul(GOLDEN_RATIO) >> (64 - 4 * DIGITS)
+    subtitle.map_or(title, |subtitle| derived_ids::hash(title, subtitle.text))
 }
 
 /// Checks each line's `#line:` and `#shadow:` tags, and each shadow against its source.

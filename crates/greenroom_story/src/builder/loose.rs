@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::{StoryBuilder, declare::Namespace, findings::Findings};
 use crate::{
-    Diagnostic, TalkName,
+    Diagnostic, TalkName, ValueType,
     code::{Fact, Op, loose::list::Item},
     graph::{Graph, Kind, Target},
-    source::{Expr, Operation, Span},
+    source::{self, Expr, Operation, Span},
 };
 
 impl StoryBuilder {
@@ -50,6 +50,20 @@ impl StoryBuilder {
             self.declare_fact(name, value, span);
         }
         self.code.loose_facts.insert(fact, (op, start));
+    }
+
+    /// Says that the game supplies a function, which loose expressions call. Unless something else
+    /// declares it, it takes any arguments and may give any type.
+    pub fn expect_function(&mut self, name: &str, span: Span) {
+        self.expected.push((name.into(), span));
+    }
+
+    pub(super) fn declare_expected(&mut self) {
+        for (name, span) in std::mem::take(&mut self.expected) {
+            if self.declared_function(&name).is_none() && source::builtin(&name).is_none() {
+                self.declare_function_of_any(&name, ValueType::Number, span);
+            }
+        }
     }
 
     pub(super) fn link_places(&mut self) {
@@ -126,7 +140,10 @@ impl StoryBuilder {
 
 fn unknown_place(graph: &Graph, findings: &mut Findings, name: &str, span: Span) {
     let known = graph.talk_names().chain(graph.anchors.items.keys());
-    let remedy = findings.suggestion(name, known.map(TalkName::as_str));
+    // A name may be written without the talk that it is in.
+    let names =
+        known.flat_map(|it: &TalkName| [Some(it.as_str()), it.rsplit_once('.').map(|it| it.1)]);
+    let remedy = findings.suggestion(name, names.flatten());
     let remedy = remedy.unwrap_or_else(|| "write it, or add its file to the story".into());
     let error = Diagnostic::error(
         "unknown-talk",

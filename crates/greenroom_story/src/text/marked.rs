@@ -56,7 +56,7 @@ impl<'a> Marked<'a> {
                 text: self.text,
                 ..Default::default()
             },
-            (false, true) => markup::parse(&tidy(&self.text), self.locale),
+            (false, true) => markup::parse(&balance(tidy(&self.text)), self.locale),
             (false, false) => markup::parse(&self.text, self.locale),
         };
         let mut finished = LineText {
@@ -93,4 +93,27 @@ fn tidy(marked: &str) -> String {
     }
     tidied.pop();
     tidied
+}
+
+/// A style may be opened in one fragment and closed in another, of this line or of a later one.
+fn balance(mut marked: String) -> String {
+    const STYLES: [&str; 10] = [
+        "b", "i", "u", "s", "color", "size", "sub", "sup", "mark", "link",
+    ];
+    if !marked.contains('[') {
+        return marked;
+    }
+    for name in STYLES {
+        let count = |tag: String| {
+            marked.matches(&tag).count() - marked.matches(&format!("\\{tag}")).count()
+        };
+        let opened = count(format!("[{name}]")) + count(format!("[{name}="));
+        let closed = count(format!("[/{name}]"));
+        marked.insert_str(
+            0,
+            &format!("[{name}]").repeat(closed.saturating_sub(opened)),
+        );
+        marked.push_str(&format!("[/{name}]").repeat(opened.saturating_sub(closed)));
+    }
+    marked
 }

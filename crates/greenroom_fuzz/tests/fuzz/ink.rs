@@ -1,0 +1,3 @@
+//! Ink against outside transcripts, and properties of random stories.
+
+mod corpus;

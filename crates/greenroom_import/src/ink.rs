@@ -1,0 +1,89 @@
+//! The Ink reader: inkle's language, lowered into the story's own steps.
+
+mod comments;
+mod ids;
+mod lower;
+mod names;
+mod parse;
+mod syntax;
+
+use std::ops::Range;
+
+use greenroom_story::source::{Checks, Span};
+use greenroom_story::{Diagnostic, Diagnostics, Locale, StoryBuilder};
+
+use crate::{Insertion, SourceFile, SourceFormat, Sources};
+use ids::Ids;
+
+pub(crate) struct Ink;
+
+/// A finding and its place.
+type Problem = (Span, Diagnostic);
+
+fn error(
+    code: &'static str,
+    span: Span,
+    message: impl Into<String>,
+    remedy: impl Into<String>,
+) -> Problem {
+    (span, Diagnostic::error(code, message).with_remedy(remedy))
+}
+
+impl SourceFormat for Ink {
+    fn extensions(&self) -> &[&str] {
+        &["ink"]
+    }
+
+    fn includes(&self, file: &SourceFile) -> Vec<Range<usize>> {
+        match file.text.contains("INCLUDE") {
+            true => parse::includes(&comments::blank_out(&file.text)),
+            false => Vec::new(),
+        }
+    }
+
+    fn lower(&self, sources: &Sources, builder: &mut StoryBuilder) {
+        import(sources, builder, false);
+    }
+
+    fn tags(&self, sources: &Sources) -> Result<Vec<Insertion>, Diagnostics> {
+        let mut builder = StoryBuilder::new(Locale::default());
+        let insertions = import(sources, &mut builder, true);
+        let mut errors = Diagnostics::default();
+        let findings = builder.into_diagnostics().into_iter();
+        errors
+            .extend(findings.filter(|it| it.is_error() && matches!(it.code(), "syntax" | "limit")));
+        if errors.is_empty() {
+            Ok(insertions)
+        } else {
+            Err(errors)
+        }
+    }
+}
+
+/// Gives the tags that are missing, if they are wanted.
+fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Vec<Insertion> {
+    // The steps are made here, so findings about their shape would mean nothing to a writer.
+    let add_file =
+        |file: &SourceFile| builder.add_file(&file.path, file.text.clone(), Checks::Generated);
+    let files = Vec::from_iter(sources.files().iter().map(add_file));
+    let texts = Vec::from_iter(
+        sources
+            .files()
+            .iter()
+            .map(|it| comments::blank_out(&it.text)),
+    );
+    let mut problems = Vec::new();
+    let scripts = texts
+        .iter()
+        .zip(&files)
+        .map(|(text, file)| parse::parse(text, *file, &mut problems));
+    let scripts = Vec::from_iter(scripts);
+
+    let program = names::Program::new(&scripts, sources, &files, &mut problems);
+    for (span, problem) in problems {
+        builder.report(span, problem);
+    }
+    let mut ids = Ids::new(sources.files(), &texts, &files, wants_tags);
+    lower::lower(&program, &scripts, &mut ids, builder);
+    ids.into_insertions(scripts.iter().any(|script| script.has_glue))
+}

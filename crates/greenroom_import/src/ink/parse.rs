@@ -1,0 +1,315 @@
+//! Reads an Ink file a statement at a time. After a mistake it goes on at the next line.
+
+mod braces;
+mod cursor;
+mod declaration;
+mod expression;
+mod text;
+
+use std::ops::Range;
+
+use greenroom_story::Diagnostic;
+use greenroom_story::source::{BinaryOp, FileId, Operation};
+
+use super::Problem;
+use super::comments::is_blank;
+use super::syntax::{Assign, Bullet, Choice, Expr, ExprKind, Node, Path, Script};
+
+type Parsed<T> = Result<T, Box<Problem>>;
+
+struct Parser<'s, 'p> {
+    text: &'s str,
+    at: usize,
+    file: FileId,
+    script: Script<'s>,
+    problems: &'p mut Vec<Problem>,
+    /// Of braces, brackets and strings.
+    depth: usize,
+    /// How many more bytes may be read a second time, as something else.
+    patience: usize,
+    /// Braces that were left open by lines with mistakes.
+    unclosed: usize,
+    within: Within,
+}
+
+/// What the text being read is part of, which decides where it ends.
+#[derive(Clone, Copy, Default)]
+struct Within {
+    choice: bool,
+    string: bool,
+    /// Whether a `||` has been read in these braces.
+    has_bars: bool,
+}
+
+pub(super) fn parse<'s>(text: &'s str, file: FileId, problems: &mut Vec<Problem>) -> Script<'s> {
+    let mut parser = Parser {
+        text,
+        at: 0,
+        file,
+        script: Script::default(),
+        problems,
+        depth: 0,
+        patience: 16 * text.len() + 10_000,
+        unclosed: 0,
+        within: Within::default(),
+    };
+    parser.script.top = parser.statements(false);
+    while !parser.rest().is_empty() {
+        let start = parser.at;
+        let flow = parser
+            .heading()
+            .map_err(|problem| parser.recover(start, *problem));
+        let mut body = parser.statements(false);
+        body.shrink_to_fit();
+        let flows = &mut parser.script.flows;
+        flows.extend(flow.ok().map(|flow| super::syntax::Flow { body, ..flow }));
+    }
+    parser.script
+}
+
+/// Where each `INCLUDE` has its path.
+pub(super) fn includes(text: &str) -> Vec<Range<usize>> {
+    let paths = text
+        .split(['\r', '\n'])
+        .filter_map(|line| included_path(line.trim_start_matches(is_blank)));
+    let start = |path: &str| path.as_ptr().addr() - text.as_ptr().addr();
+    paths
+        .map(|path| start(path)..start(path) + path.len())
+        .collect()
+}
+
+fn included_path(line: &str) -> Option<&str> {
+    let path = line.strip_prefix("INCLUDE")?.strip_prefix(is_blank)?;
+    Some(path.trim_matches(is_blank)).filter(|path| !path.is_empty())
+}
+
+impl<'s> Parser<'s, '_> {
+    /// Up to the next heading, or in a block up to the next branch or its end.
+    fn statements(&mut self, in_block: bool) -> Vec<Node<'s>> {
+        let mut nodes = Vec::new();
+        loop {
+            self.skip_lines();
+            let ends_block = in_block && (self.is_at_dash() || self.rest().starts_with('}'));
+            if self.rest().is_empty() || ends_block || self.is_at_heading() {
+                return nodes;
+            }
+            let (start, count, depth) = (self.at, nodes.len(), self.depth);
+            let outer = std::mem::take(&mut self.within);
+            if let Err(problem) = self.statement(&mut nodes, in_block) {
+                nodes.truncate(count);
+                self.recover(start, *problem);
+            }
+            (self.within, self.depth) = (outer, depth);
+        }
+    }
+
+    fn recover(&mut self, start: usize, problem: Problem) {
+        self.problems.push(problem);
+        // A block that was never closed has been read up to the next heading, which is sound.
+        if self.at == start || !self.is_at_heading() {
+            self.at += self.rest_of_line().len();
+        }
+        let line = self.text[start..self.at]
+            .rsplit(['\r', '\n'])
+            .next()
+            .unwrap_or_default();
+        if line.trim_end_matches(is_blank).ends_with([':', '{']) {
+            self.unclosed += line
+                .matches('{')
+                .count()
+                .saturating_sub(line.matches('}').count());
+        }
+    }
+
+    fn statement(&mut self, nodes: &mut Vec<Node<'s>>, in_block: bool) -> Parsed<()> {
+        match self.rest().as_bytes() {
+            [b'-', b'>', ..] | [b'<', b'-', ..] => self.diverts(nodes)?,
+            [b'*' | b'+', ..] => nodes.push(Node::Choice(self.choice()?)),
+            [b'-', ..] => {
+                let bullet = self.bullet(|it| it.is_at_dash() && it.eat("-"));
+                nodes.push(Node::Gather(Box::new(bullet)));
+                return Ok(());
+            }
+            [b'~', ..] => self.logic(nodes)?,
+            [b'}', ..] if self.unclosed > 0 => {
+                (self.unclosed, self.at) = (self.unclosed - 1, self.at + 1);
+                return Ok(());
+            }
+            [b'I', ..] if let Some(path) = included_path(self.rest_of_line()) => {
+                let start = path.as_ptr().addr() - self.text.as_ptr().addr();
+                self.at = start + path.len();
+                nodes.push(Node::Include(self.since(start)));
+            }
+            [b'T', ..] if self.peek_word() == "TODO" => {
+                let (start, note) = (self.at, self.rest_of_line());
+                self.at += note.len();
+                let warning = Diagnostic::warning("todo", note.trim_matches(is_blank));
+                self.problems.push((
+                    self.since(start),
+                    warning.with_remedy("do it, and remove the note"),
+                ));
+            }
+            [b'V' | b'C' | b'L' | b'E', ..] if self.declaration()? => {}
+            _ => self.line(nodes)?,
+        }
+        self.skip_blanks();
+        match self.rest().chars().next() {
+            None | Some('\r' | '\n') => Ok(()),
+            Some('}') if in_block => Ok(()),
+            Some('}') => Err(self.mistake(
+                "this `}` closes nothing",
+                "remove it, or write `\\}` to show one",
+            )),
+            Some(mark @ ('|' | '[' | ']')) => Err(self.mistake(
+                format!("`{mark}` has no meaning here"),
+                format!("write `\\{mark}` to show one"),
+            )),
+            Some(_) => Err(self.mistake(
+                "expected the end of the line here",
+                "put the rest on a line of its own",
+            )),
+        }
+    }
+
+    fn bullet(&mut self, mut eat_mark: impl FnMut(&mut Self) -> bool) -> Bullet<'s> {
+        let (start, mut depth) = (self.at, 0);
+        while eat_mark(self) {
+            depth += 1;
+            self.skip_blanks();
+        }
+        let span = self.since(start);
+        let label = self.attempt(|it| {
+            let name = it.eat("(").then(|| it.name())??;
+            it.eat(")").then_some(name)
+        });
+        Bullet { depth, label, span }
+    }
+
+    fn choice(&mut self) -> Parsed<Box<Choice<'s>>> {
+        let is_once = self.rest().starts_with('*');
+        let bullet = self.bullet(|it| it.eat(if is_once { "*" } else { "+" }));
+        if bullet.label.is_some() {
+            self.eat_line_break();
+        }
+        let mut conditions = Vec::new();
+        while let Some(condition) = self.attempt(|it| {
+            let condition = it.eat("{").then(|| it.expression().ok())??;
+            it.eat("}").then_some(condition)
+        }) {
+            conditions.push(condition);
+            self.eat_line_break();
+        }
+        self.skip_blanks();
+        self.within.choice = true;
+        let (mut shared, mut offered, mut spoken) = (Vec::new(), Vec::new(), Vec::new());
+        self.mixed(&mut shared)?;
+        let has_brackets = self.rest().starts_with('[');
+        if has_brackets {
+            self.at += 1;
+            self.mixed(&mut offered)?;
+            self.expect("]", "close the brackets, or write `\\[` to show one")?;
+            self.mixed(&mut spoken)?;
+        }
+        self.within.choice = false;
+        let is_fallback = shared.is_empty() && offered.is_empty() && spoken.is_empty();
+        let has_arrow = self
+            .attempt(|it| (it.eat("->") && it.is_at_line_end()).then_some(()))
+            .is_some();
+        self.diverts(&mut spoken)?;
+        if is_fallback && spoken.is_empty() && !has_arrow {
+            let warning = Diagnostic::warning(
+                "empty-choice",
+                "this choice has no text, so it is a fallback",
+            );
+            self.problems.push((
+                bullet.span,
+                warning.with_remedy("give it text, or write `* ->`"),
+            ));
+        }
+        spoken.push(Node::Break(self.since(self.at)));
+        Ok(Box::new(Choice {
+            bullet,
+            is_once,
+            is_fallback,
+            conditions,
+            shared,
+            offered,
+            spoken,
+        }))
+    }
+
+    /// A line that begins with `~`.
+    fn logic(&mut self, nodes: &mut Vec<Node<'s>>) -> Parsed<()> {
+        let start = self.at;
+        self.at += 1;
+        let node = if self.eat_word("return") {
+            let value = (!self.is_at_line_end() && !self.rest().starts_with('}'))
+                .then(|| self.expression());
+            Node::Return(value.transpose()?.map(Box::new), self.since(start))
+        } else if let Some(assign) = self.assignment()? {
+            Node::Assign(Box::new(assign))
+        } else {
+            let call = self.expression()?;
+            if !matches!(call.kind, ExprKind::Call(..)) {
+                let remedy = "assign it with `=`, or show it with `{ }`";
+                return Err(
+                    super::error("syntax", call.span, "this value is not used", remedy).into(),
+                );
+            }
+            Node::Run(Box::new(call))
+        };
+        // What a function says here is a line of its own.
+        let calls = node.has_expr(|it| it.any(&mut |it| matches!(it.kind, ExprKind::Call(..))));
+        let ends_line = calls && !matches!(node, Node::Return(..));
+        nodes.push(node);
+        nodes.extend(ends_line.then(|| Node::Break(self.since(start))));
+        Ok(())
+    }
+
+    fn assignment(&mut self) -> Parsed<Option<Assign<'s>>> {
+        let start = self.at;
+        let is_new_temporary = self.eat_word("temp");
+        let name = match is_new_temporary {
+            true => Some(self.expect_name("the temporary")?),
+            false => self.name(),
+        };
+        let sign = ["++", "--", "+=", "-=", "==", "="]
+            .into_iter()
+            .find(|sign| self.eat(sign));
+        let Some((name, sign)) = name.zip(sign.filter(|sign| *sign != "==")) else {
+            if is_new_temporary {
+                return Err(self.mistake("expected `=` here", "write `~ temp name = value`"));
+            }
+            self.at = start;
+            return Ok(None);
+        };
+        let mut value = match sign {
+            "++" | "--" => Expr {
+                kind: ExprKind::Whole(1),
+                span: name.span,
+            },
+            _ => self.expression()?,
+        };
+        if sign != "=" {
+            let op = if sign.starts_with('+') {
+                BinaryOp::Add
+            } else {
+                BinaryOp::Subtract
+            };
+            let (parts, span) = (vec![name.text], name.span);
+            let own = Expr {
+                kind: ExprKind::Name(Path { parts, span }),
+                span,
+            };
+            value = Expr {
+                kind: ExprKind::Operator(Operation::Binary(op), vec![own, value]),
+                span,
+            };
+        }
+        Ok(Some(Assign {
+            name,
+            is_new_temporary,
+            value,
+        }))
+    }
+}
