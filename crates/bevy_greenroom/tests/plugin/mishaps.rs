@@ -55,9 +55,11 @@ fn staging_outlasts_frames_in_which_a_pose_is_not_a_number() {
         game.world_mut().entity_mut(entity).insert(pose);
         for speaker in ["Player", "Baker"] {
             read_on(&mut game);
-            shot(&game);
+            assert_eq!(shot(&game).subject, Some(game.actor(speaker)), "{who}");
             assert_in_frame(&mut game, speaker);
         }
+        let cuts = staging(&game).to_string();
+        assert!(!cuts.contains("joined or left"), "{cuts}");
     }
 }
 

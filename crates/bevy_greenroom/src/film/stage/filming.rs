@@ -157,9 +157,11 @@ pub(super) fn follow(
         let (present, filming) = (conversation.participants(), &mut *filming);
         let is_started = filming.director.is_some();
         let lost = lost_equipment(&sets, filming);
-        // Physics can leave a pose at NaN for a few frames, and nobody has gone anywhere.
+        // Physics can leave a pose at NaN for a few frames, and nobody has gone anywhere. The
+        // director goes by the pose that was drawn, which is sound again a frame later.
         let mut bodies = present.entities().chain([filming.stage]);
-        let is_sound = bodies.all(|it| poses.world_pose(it).is_finite());
+        let is_sound =
+            bodies.all(|it| poses.world_pose(it).is_finite() && sets.drawn.pose(it).is_finite());
         let failure = (lost.as_ref().map(|_| NotStaged::NoStage))
             .or_else(|| strayed(&sets, filming.stage, present, &in_sequence).filter(|_| is_sound));
         if let Some(reason) = lost.filter(|_| is_started) {
