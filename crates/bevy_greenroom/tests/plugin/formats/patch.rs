@@ -39,13 +39,6 @@ fn play_the_shipped_story() -> Save {
 
 #[test]
 fn a_save_that_has_traces_means_the_same_in_the_patched_story() {
-    if let Ok(to) = std::env::var("WRITE_SAMPLE") {
-        std::fs::write(
-            to,
-            serde_json::to_string_pretty(&play_the_shipped_story()).unwrap() + "\n",
-        )
-        .unwrap();
-    }
     let stored = Save::read(format!("{FOLDER}/save.json")).unwrap();
     for save in [stored, play_the_shipped_story()] {
         let (mut game, [south, north]) = town("patched", ["south", "north"]);

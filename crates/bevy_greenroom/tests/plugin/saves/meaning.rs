@@ -100,19 +100,31 @@ fn a_restore_and_a_new_game_announce_the_facts_that_they_change() {
 
 #[test]
 fn a_restored_game_is_filmed_with_the_seed_that_it_began_with() {
+    // The seed decides when a long speech cuts to its listener.
+    let script = format!(
+        "Player: Well?\nBaker: {}",
+        "It was a long winter. ".repeat(12)
+    );
+    let staged = || {
+        TestGame::builder()
+            .script(&script)
+            .staged()
+            .frame_rate(10)
+            .build()
+    };
     let film = |game: &mut TestGame| {
         game.talk_to("Baker");
-        let shots = (0..9).map(|_| {
-            read_on(game);
+        read_on(game);
+        let frames = (0..200).map(|_| {
+            game.step();
             game.camera()
         });
-        Vec::from_iter(shots)
+        Vec::from_iter(frames)
     };
-    let script = [CHAT, CHAT].join("\n");
     let films = [1, 2, 3].map(|seed| {
-        let mut game = TestGame::staged(&script);
+        let mut game = staged();
         game.request(ResetStory::with_seed(seed));
-        let (save, mut later) = (game.save(), TestGame::staged(&script));
+        let (save, mut later) = (game.save(), staged());
         later.restore(&save);
         assert_eq!(later.facts().state().seed(), seed);
         let first = film(&mut game);
