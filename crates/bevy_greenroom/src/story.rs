@@ -44,10 +44,7 @@ impl Plugin for StoryPlugin {
         .init_resource::<retired::Retired>()
         .add_message::<StoryChanged>()
         .add_observer(|changed: On<StoryChanged>| debug!("the story: {:?}", *changed))
-        .add_observer(|on: On<LoadStory>, mut queue: ResMut<RequestQueue>| {
-            let path = on.path.clone();
-            queue.push(RequestKind::Story, |world| load(world, path));
-        })
+        .add_observer(ask_to_load)
         .add_observer(|_: On<UnloadStory>, mut queue: ResMut<RequestQueue>| {
             queue.push(RequestKind::Story, unload);
         })
@@ -247,6 +244,17 @@ fn apply_requests(world: &mut World) {
     act_on_requests(world, last, |world, kind| {
         !is_loading(world) || !matches!(kind, RequestKind::Start | RequestKind::Save)
     });
+}
+
+fn ask_to_load(on: On<LoadStory>, mut queue: ResMut<RequestQueue>, active: Res<ActiveStory>) {
+    let has_story = active.playable.is_some() || active.status == StoryStatus::Loading;
+    let is_first = !has_story && queue.latest_of(RequestKind::Story) == 0;
+    let path = on.path.clone();
+    queue.push(RequestKind::Story, |world| load(world, path));
+    // A start or a restore that was asked for with no story can only have meant this one.
+    if is_first {
+        queue.put_latest_first();
+    }
 }
 
 fn load(world: &mut World, path: AssetPath<'static>) {

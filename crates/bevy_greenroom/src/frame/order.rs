@@ -56,6 +56,12 @@ impl RequestQueue {
         }
     }
 
+    pub(crate) fn put_latest_first(&mut self) {
+        if let Some(latest) = self.waiting.pop_back() {
+            self.waiting.push_front(latest);
+        }
+    }
+
     /// The number of the latest request.
     pub(crate) fn latest(&self) -> u64 {
         self.latest

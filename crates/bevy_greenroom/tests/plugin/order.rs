@@ -106,6 +106,37 @@ fn a_start_waits_for_the_story_that_was_asked_for_before_it() {
 }
 
 #[test]
+fn with_no_story_a_start_or_a_restore_waits_for_one_that_is_asked_for_in_the_same_frame() {
+    for is_restore in [false, true] {
+        let mut game = TestGame::builder()
+            .script(STORY)
+            .with(listen::<StoryRestored>)
+            .build();
+        let path = game
+            .world()
+            .resource::<ActiveStory>()
+            .path()
+            .unwrap()
+            .clone();
+        game.talk_to("Miller");
+        let save = game.save();
+        game.request(UnloadStory);
+        match is_restore {
+            true => game.world_mut().trigger(RestoreStory::new(save)),
+            false => game.world_mut().trigger(StartConversation::new("Start")),
+        }
+        game.request(LoadStory::new(path));
+        game.load_until(|world| world.resource::<ActiveStory>().status() == StoryStatus::Ready);
+        game.run_for(seconds(0.1));
+        assert_eq!(game.line().as_deref(), Some("Listen."));
+        let reports = heard::<StoryRestored>(&game)
+            .iter()
+            .map(|it| it.report.to_string());
+        assert_eq!(Vec::from_iter(reports), vec![""; usize::from(is_restore)]);
+    }
+}
+
+#[test]
 fn a_start_or_a_bark_after_a_new_game_belongs_to_the_new_game() {
     let ask: Ask = |commands| {
         commands.trigger(ResetStory::default());
