@@ -3,12 +3,12 @@
 //! `story [--lines N] [--without ENGINE]` compares them, each in a process of its own, at full size
 //! and at a tenth. `story --write DIR` only writes the story.
 
-#[cfg(feature = "peers")]
+#[cfg(feature = "bladeink")]
 mod bladeink;
 mod greenroom;
 mod measure;
 mod sources;
-#[cfg(feature = "peers")]
+#[cfg(feature = "yarnspinner")]
 mod yarnspinner;
 
 use std::{error::Error, path::Path, process::Command};
@@ -21,10 +21,11 @@ type Fallible<T> = Result<T, Box<dyn Error>>;
 type Engine = fn(&Path, usize) -> Fallible<Figures>;
 
 const ENGINES: &[(&str, Engine)] = &[
-    ("greenroom", greenroom::measure),
-    #[cfg(feature = "peers")]
+    ("greenroom", greenroom::measure_yarn),
+    ("greenroom-ink", greenroom::measure_ink),
+    #[cfg(feature = "bladeink")]
     ("bladeink", bladeink::measure),
-    #[cfg(feature = "peers")]
+    #[cfg(feature = "yarnspinner")]
     ("yarnspinner", yarnspinner::measure),
 ];
 
@@ -34,6 +35,8 @@ const RUNS: usize = 5;
 const PATIENCE: f64 = 30.0;
 /// How many times better than the better peer Greenroom must be: loading, memory, a line.
 const REQUIRED: [f64; 3] = [5.0, 4.0, 10.0];
+/// The same for Ink, against bladeink.
+const REQUIRED_OF_INK: [f64; 3] = [8.0, 4.0, 10.0];
 /// Ten times the story may cost this many times as much, and still count as linear.
 const LINEAR: f64 = 15.0;
 
@@ -83,18 +86,30 @@ fn compare(lines: usize, engines: &[&str]) -> Fallible<()> {
     );
     println!("|---|---|---|---|---|---|---|");
     let (tenth, full) = (table(lines / 10, engines)?, table(lines, engines)?);
-    let growth = full[0].load.cpu / tenth[0].load.cpu;
-    println!("\nTen times the lines took {growth:.1} times the CPU time to load.");
-    let mut is_met = growth <= LINEAR;
+    let [growth, of_ink] = [0, 1].map(|ours| full[ours].load.cpu / tenth[ours].load.cpu);
+    println!(
+        "\nTen times the lines took {growth:.1} times the CPU time to load, and {of_ink:.1} in Ink."
+    );
+    let mut is_met = growth.max(of_ink) <= LINEAR;
+    let bladeink = engines.iter().position(|name| *name == "bladeink");
     for (index, name) in ["source to playable", "peak memory", "a line"]
         .into_iter()
         .enumerate()
     {
-        let peers = full[1..].iter().filter_map(|peer| peer.costs()[index]);
+        let peers = full[2..].iter().filter_map(|peer| peer.costs()[index]);
         if let Some((peer, ours)) = peers.reduce(f64::min).zip(full[0].costs()[index]) {
             let (ratio, required) = (peer / ours, REQUIRED[index]);
             println!(
                 "Against the better peer, {name}: {ratio:.1} times better ({required} required)."
+            );
+            is_met &= ratio >= required;
+        }
+        if let Some((peer, ours)) =
+            bladeink.and_then(|peer| full[peer].costs()[index].zip(full[1].costs()[index]))
+        {
+            let (ratio, required) = (peer / ours, REQUIRED_OF_INK[index]);
+            println!(
+                "On Ink against bladeink, {name}: {ratio:.1} times better ({required} required)."
             );
             is_met &= ratio >= required;
         }

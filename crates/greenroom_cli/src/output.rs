@@ -68,7 +68,14 @@ fn make_folder_for(path: &Path) -> Outcome {
 
 /// Refuses to write over a file that the story reads, or that is of a kind that only people write.
 pub fn spare_the_story(loaded: &Loaded, out: &Path) -> Outcome {
-    const SOURCES: [&str; 5] = [".yarn", ".yarnproject", ".ron", ".ftl", ".lock.json"];
+    const SOURCES: [&str; 6] = [
+        ".ink",
+        ".yarn",
+        ".yarnproject",
+        ".ron",
+        ".ftl",
+        ".lock.json",
+    ];
     let Ok(target) = out.canonicalize() else {
         return Ok(());
     };

@@ -1,4 +1,4 @@
-//! `greenroom tag`: writes each Yarn line's id into its script.
+//! `greenroom tag`: writes each Yarn and Ink line's id into its script.
 
 use std::fs;
 use std::io::{self, Write};
@@ -20,13 +20,15 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let mut scripts = Vec::new();
-    for path in StoryLoader::from_path(&args.story.path).yarn_paths()? {
+    let loader = StoryLoader::from_path(&args.story.path);
+    for path in loader.yarn_paths()? {
         let bytes = fs::read(&path).map_err(|error| {
             Failure::new(format!("`{path}` cannot be read: {error}"), "try again")
         })?;
         scripts.push((path, bytes));
     }
-    let tagged = tag_lines(&scripts)?;
+    let mut tagged = tag_lines(&scripts)?;
+    tagged.extend(loader.tag_sources(|path| fs::read(path).map_err(|error| error.to_string()))?);
     if args.check && !tagged.is_empty() {
         for file in &tagged {
             note(format_args!(
@@ -49,7 +51,7 @@ pub fn run(args: &Args) -> Outcome {
     for file in &tagged {
         writeln!(out, "{}: tagged {}", file.path, counted(file.added, "line"))?;
     }
-    if scripts.is_empty() {
+    if scripts.is_empty() && !loader.has_added_formats() {
         writeln!(
             out,
             "This story has no Yarn scripts; its lines have ids already."

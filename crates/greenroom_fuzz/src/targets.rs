@@ -36,6 +36,7 @@ pub const TARGETS: &[Target] = targets![
     yarn_project: include_str!("../seeds/game.yarnproject"),
     yarn_definitions: sample!("game.ysls.json"),
     yarn_strings: include_str!("../seeds/strings.csv"),
+    ink: include_str!("../seeds/story.ink"),
     expression: r#"format('{0:#,##0.00}', round_places(-coins / 3, 2)) != `wish` + "\"" or not visited('Well') ^ dice(6) % 2 >= min(number('1'), 0.5)"#,
     markup: r#"[b]A [wave size=2 on=true]b[/b] c[/][pause=500/] \[d\] [nomarkup][e][/nomarkup] [plural value={$n} one="%" other="\\% é"/] [select value=f f="g"/] [ordinal value=2 two="%nd"/]"#,
     fluent: sample!("locales/en/well.ftl"),
@@ -91,6 +92,15 @@ fn load(root: &str, others: &[(&str, &str)], path: &str, bytes: &[u8]) -> bool {
 
 fn yarn(bytes: &[u8]) -> bool {
     load("a.yarn", &[], "a.yarn", bytes)
+}
+
+fn ink(bytes: &[u8]) -> bool {
+    load(
+        "a.ink",
+        &[("more.ink", "Hello.\n== more\n->->")],
+        "a.ink",
+        bytes,
+    )
 }
 
 fn in_project(path: &str, bytes: &[u8]) -> bool {

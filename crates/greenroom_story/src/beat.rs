@@ -93,6 +93,18 @@ impl Line {
         self.story.graph.keys.name(self.record().text)
     }
 
+    /// The id that its clip goes by. That is its [`text_id`](Self::text_id), with `--N` for each
+    /// variant that it shows, and with `__` and the same for each further fragment.
+    pub fn recording_id(&self) -> LineId {
+        match self.record().is_woven {
+            true => recording_id(
+                self.fragments()
+                    .map(|it| (&*it.story, it.record(), &*it.values)),
+            ),
+            false => self.text_id().clone(),
+        }
+    }
+
     /// The talk that it is written in.
     pub fn talk(&self) -> &TalkName {
         let graph = &self.story.graph;
@@ -143,6 +155,20 @@ impl Line {
             .map(|arg| Some(self.values[position(&arg.name)?].clone()))
             .collect()
     }
+}
+
+/// Clips are named by it, so this recipe must never change.
+pub(crate) fn recording_id<'a>(
+    fragments: impl Iterator<Item = (&'a Story, &'a graph::Line, &'a [Value])>,
+) -> LineId {
+    let ids = fragments.map(|(story, record, values)| {
+        let picked = story.texts.variants(record).picked(values).into_iter();
+        picked.fold(
+            story.graph.keys.name(record.text).to_string(),
+            |id, variant| format!("{id}--{variant}"),
+        )
+    });
+    Vec::from_iter(ids).join("__").into()
 }
 
 impl PartialEq for Line {

@@ -56,7 +56,7 @@ impl SavedLine {
     /// is zero, false or empty.
     pub fn restore(&self, story: &Arc<Story>) -> Option<Line> {
         let lines = Vec::from_iter(self.fragment_ids().map(|id| story.graph.find_line(id)));
-        self.restore_at(story, &lines, |_| None)
+        self.restore_at(story, &lines, |_, _| None)
     }
 
     fn fragments(&self) -> impl Iterator<Item = (bool, &SavedLine)> {
@@ -70,25 +70,20 @@ impl SavedLine {
         self.fragments().map(|(_, fragment)| &fragment.id)
     }
 
-    /// With each fragment as the line given for it. `fresh` evaluates one that needs other values.
+    /// With each fragment as the line given for it. `fresh` may give the nth one new values.
     pub(crate) fn restore_at(
         &self,
         story: &Arc<Story>,
         lines: &[Option<LineIx>],
-        mut fresh: impl FnMut(LineIx) -> Option<Line>,
+        mut fresh: impl FnMut(usize, LineIx) -> Option<Line>,
     ) -> Option<Line> {
-        let mut fragments =
-            self.fragments()
-                .zip(lines)
-                .filter_map(|((is_spaced, saved), index)| {
-                    let args = story.graph.lines[(*index)?].args.of(&story.graph.args);
-                    let fits = args.len() == saved.values.len();
-                    let evaluated = if fits { None } else { fresh((*index)?) };
-                    Some((
-                        is_spaced,
-                        evaluated.unwrap_or(saved.fragment(story, (*index)?)),
-                    ))
-                });
+        let fragments = self.fragments().zip(lines).enumerate();
+        let mut fragments = fragments.filter_map(|(nth, ((is_spaced, saved), &index))| {
+            Some((
+                is_spaced,
+                fresh(nth, index?).unwrap_or(saved.fragment(story, index?)),
+            ))
+        });
         let (_, mut line) = fragments.next()?;
         if let Some(joined) = &self.joined {
             let (rest, tags) = (fragments.collect(), joined.tags.clone());

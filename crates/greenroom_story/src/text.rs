@@ -11,6 +11,7 @@ mod plural;
 mod pseudo;
 mod tag;
 pub(crate) mod template;
+mod variants;
 
 use std::{collections::BTreeMap, ops::Range};
 
@@ -22,6 +23,7 @@ use crate::{
 };
 use marked::Marked;
 use markup::MarkupSpan;
+use variants::Variants;
 
 /// A line as a player reads it.
 #[derive(Clone, Debug, PartialEq)]
@@ -215,6 +217,14 @@ impl Texts {
     ) -> Option<usize> {
         self.marked(graph, line, values, &self.base().locale)
             .blank_length()
+    }
+
+    /// Those of a line's text in the base locale.
+    pub fn variants(&self, line: &graph::Line) -> Variants {
+        Variants::of(match self.base().entry(line.text) {
+            Entry::Template(range) if line.is_woven => self.base().slice(range),
+            _ => "",
+        })
     }
 
     /// Of a text as it is stored in the base locale.

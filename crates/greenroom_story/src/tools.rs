@@ -4,6 +4,7 @@ mod diagram;
 mod flow_writer;
 mod fluent_writer;
 mod outlook;
+mod readings;
 mod relevance;
 mod script;
 
@@ -12,6 +13,7 @@ pub use diagram::{Edge, EdgeKind, Figure, Vertex, diagram, diagram_of, standing}
 pub use flow_writer::{quoted, write_flow};
 pub use fluent_writer::{write_fluent, write_fluent_to_translate};
 pub use outlook::{Hope, may_reach};
+pub use readings::{Reading, Readings, readings};
 pub use relevance::Keys;
 pub use script::{ScriptLine, ShownValue, fluent_hazard, script};
 

@@ -1,4 +1,4 @@
-//! The long runs of the chaos test and the fuzzers, and the benchmarks that need the engine.
+//! The long runs of the chaos test, the fuzzers and the Ink oracle, and the benchmarks that need the engine.
 
 use crate::{
     packages::{self, Need},
@@ -27,6 +27,33 @@ pub fn chaos(arguments: &[String]) -> Result<(), Failure> {
         .args(["--exact", "chaos::no_abuse_breaks_a_promise", "--nocapture"])
         .env("GREENROOM_CHAOS_STEPS", steps.to_string())
         .env("GREENROOM_CHAOS_SEED", seed.to_string()))
+}
+
+/// It needs Node.js, and installs inkjs beside the build.
+pub fn ink(arguments: &[String]) -> Result<(), Failure> {
+    const GAMES: [&str; 3] = [
+        "the-intercept/TheIntercept.ink",
+        "cold-case/cold-case.ink",
+        "ld41-emoji/LD41 Emoji.ink",
+    ];
+    let stories = number(arguments.first(), "STORIES", 500)?;
+    let folder = shell::target()?.join("inkjs");
+    fs::create_dir_all(&folder)?;
+    run(Command::new("npm")
+        .args(["install", "inkjs@2.4.0", "--prefix"])
+        .arg(&folder))?;
+    let corpus = env::var_os("GREENROOM_CORPUS")
+        .map(std::path::absolute)
+        .transpose()?;
+    run(cargo()
+        .args(["run", "--package=greenroom_fuzz", "--bin=ink_oracle", "--"])
+        .arg(folder)
+        .arg(stories.to_string())
+        .args(
+            corpus
+                .iter()
+                .flat_map(|it| GAMES.map(|game| it.join("ink/games").join(game))),
+        ))
 }
 
 pub fn bench_frame() -> Result<(), Failure> {

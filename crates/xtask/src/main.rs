@@ -30,13 +30,15 @@ cargo xtask COMMAND
   chaos [STEPS] [SEED]  abuse the whole plugin at random, for a million steps by default
   fuzz [SECONDS] [TARGET...]
                         fuzz each reader of files, for a minute by default
+  ink [STORIES]         compare random walks of random Ink stories, and of GREENROOM_CORPUS's, with inkjs
   released              check that programs written for the last release still build
   features              check that each of the plugin's cargo features builds alone
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 10] = [
     "articy",
+    "ink",
     "input",
     "performer",
     "schedule",
@@ -75,6 +77,7 @@ fn dispatch(arguments: &[String]) -> Result<(), Failure> {
         "bench" => bench(rest),
         "chaos" => abuse::chaos(rest),
         "fuzz" => abuse::fuzz(rest),
+        "ink" => abuse::ink(rest),
         "released" => released::check(),
         "features" => features(),
         "install" => install::try_all(),

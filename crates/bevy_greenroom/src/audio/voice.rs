@@ -194,7 +194,7 @@ fn speak(
     )>,
 ) {
     let (conversation, line) = (changed.conversation, &changed.line);
-    let id = line.text_id().clone();
+    let id = line.recording_id();
     let Ok((before, voicing, has_player)) = conversations.get(conversation) else {
         return;
     };

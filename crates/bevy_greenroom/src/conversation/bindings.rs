@@ -7,6 +7,7 @@ pub use arguments::{Argument, ArgumentContext, Arguments, FunctionInput, Functio
 use super::SavedTask;
 use crate::story::{ActiveStory, Declarations, Facts, StoryChanged};
 use bevy::{ecs::system::RegisteredSystemError, platform::collections::HashMap, prelude::*};
+use greenroom_import::SourceFormat;
 use greenroom_story::{Action, Call, Functions, StoryState, Value};
 use std::sync::Arc;
 
@@ -90,6 +91,9 @@ pub trait StoryAppExt: crate::sealed::OnlyApp {
 
     /// Declares a fact for every story, as if each had declared it.
     fn declare_fact(&mut self, name: &str, default: impl Into<Value>) -> &mut Self;
+
+    /// Lets the stories that are loaded from now on have another kind of source file.
+    fn add_source_format(&mut self, format: impl SourceFormat) -> &mut Self;
 }
 
 impl StoryAppExt for App {
@@ -154,6 +158,12 @@ impl StoryAppExt for App {
         let declarations = self.world_mut().get_resource_or_init::<Declarations>();
         let fact = (name.to_owned(), default.into());
         declarations.lock().facts.push(fact);
+        self
+    }
+
+    fn add_source_format(&mut self, format: impl SourceFormat) -> &mut Self {
+        let declarations = self.world_mut().get_resource_or_init::<Declarations>();
+        declarations.lock().formats.push(Arc::new(format));
         self
     }
 }
@@ -253,6 +263,10 @@ impl Functions for Game<'_> {
         self.swap(state);
         result
     }
+
+    fn supplies(&self, name: &str) -> bool {
+        self.0.resource::<Bindings>().functions.contains_key(name)
+    }
 }
 
 const UNBOUND: &str = "the game has no such function; register it with `add_story_function`";
@@ -265,7 +279,9 @@ fn warn_of_unbound_functions(
     if let (StoryChanged::Loaded | StoryChanged::Reloaded, Some(story)) = (*changed, active.story())
     {
         for function in story.functions() {
-            if !bindings.functions.contains_key(function.name()) {
+            // A talk of the same name is the story's own fallback.
+            let has_fallback = story.has_talk(function.name());
+            if !has_fallback && !bindings.functions.contains_key(function.name()) {
                 warn!("the story calls `{}`, but {UNBOUND}", function.name());
             }
         }

@@ -57,9 +57,14 @@ impl SpokenLine {
         Self::new(world, conversation, &self.source)
     }
 
-    /// The id that its text and its clip go by: its own, unless it is a shadow of another line.
+    /// The id that its text goes by: its own, unless it is a shadow of another line.
     pub fn text_id(&self) -> &LineId {
         self.source.text_id()
+    }
+
+    /// The id that its clip goes by. It is the text's, unless the line has variants or fragments.
+    pub fn recording_id(&self) -> LineId {
+        self.source.recording_id()
     }
 
     /// The line's stable id.

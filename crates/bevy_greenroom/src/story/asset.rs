@@ -10,7 +10,7 @@ use bevy::{
     prelude::*,
     tasks::futures_lite::StreamExt,
 };
-use greenroom_import::{Loaded, Request, StoryLoader};
+use greenroom_import::{Loaded, Request, SourceFormat, StoryLoader};
 use greenroom_story::{Diagnostic, Diagnostics, Story, Value, ValueType};
 use std::{
     path::{Path, PathBuf},
@@ -109,7 +109,7 @@ impl Playable {
     }
 }
 
-/// The facts and functions that the game supplies, for stories to be checked against.
+/// The facts, functions and source formats that the game supplies, for stories to be checked against.
 #[derive(Resource, Clone, Default)]
 pub(crate) struct Declarations(Arc<Mutex<Declared>>);
 
@@ -117,6 +117,7 @@ pub(crate) struct Declarations(Arc<Mutex<Declared>>);
 pub(crate) struct Declared {
     pub(crate) facts: Vec<(String, Value)>,
     pub(crate) functions: Vec<(String, Vec<ValueType>, ValueType)>,
+    pub(crate) formats: Vec<Arc<dyn SourceFormat>>,
     /// Those of the game's own.
     pub(crate) commands: Vec<String>,
 }
@@ -129,6 +130,9 @@ impl Declarations {
     fn loader(&self, root: &str) -> StoryLoader {
         let declared = self.lock();
         let mut loader = StoryLoader::new(root);
+        for format in &declared.formats {
+            loader.add_format(format.clone());
+        }
         for (name, default) in &declared.facts {
             loader.declare_fact(name, default.clone());
         }
@@ -216,6 +220,8 @@ impl AssetLoader for StoryAssetLoader {
         &[
             "story.ron",
             "flow.ron",
+            "ink",
+            "ink.json",
             "yarn",
             "yarnproject",
             "articyue",

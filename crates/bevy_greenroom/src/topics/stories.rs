@@ -20,4 +20,5 @@ pub use crate::story::{
     ActiveStory, FactChanged, Facts, LoadStory, ResetStory, StoryChanged, StoryPlugin, StoryStatus,
     TextLocale, UnloadStory,
 };
+pub use greenroom_import::{Insertion, SourceFile, SourceFormat, Sources};
 pub use greenroom_story::{Locale, Value};

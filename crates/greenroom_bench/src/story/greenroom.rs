@@ -1,4 +1,4 @@
-//! Greenroom on the Yarn files, with every check that a game's load makes.
+//! Greenroom on the Yarn files and on the Ink file, with every check that a game's load makes.
 
 use std::{path::Path, sync::Arc};
 
@@ -10,9 +10,17 @@ use super::{
     measure::{Figures, Shown},
 };
 
-pub fn measure(folder: &Path, talks: usize) -> Fallible<Figures> {
+pub fn measure_yarn(folder: &Path, talks: usize) -> Fallible<Figures> {
+    measure(&folder.join("yarn"), talks)
+}
+
+pub fn measure_ink(folder: &Path, talks: usize) -> Fallible<Figures> {
+    measure(&folder.join("story.ink"), talks)
+}
+
+fn measure(path: &Path, talks: usize) -> Fallible<Figures> {
     let load = || {
-        let loaded = StoryLoader::from_path(folder.join("yarn")).finish()?;
+        let loaded = StoryLoader::from_path(path).finish()?;
         Ok(StoryState::new(Arc::new(loaded.story), 0))
     };
     Figures::of(talks, load, play)

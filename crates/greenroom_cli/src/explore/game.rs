@@ -40,4 +40,9 @@ impl Functions for Game<'_> {
         }
         Ok(answer.into())
     }
+
+    /// A story's own fallback is a better guess than any made here.
+    fn supplies(&self, name: &str) -> bool {
+        greenroom_schedule::Question::named(name).is_some()
+    }
 }

@@ -41,4 +41,9 @@ impl Functions for Defaults {
         }
         Ok(value)
     }
+
+    /// A story's own fallback is a better guess than any made here.
+    fn supplies(&self, name: &str) -> bool {
+        greenroom_schedule::Question::named(name).is_some()
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use fluent_syntax::{ast, parser};
 use greenroom_import::Loaded;
 use greenroom_story::tools::fingerprint;
-use greenroom_story::tools::{self, ScriptLine};
+use greenroom_story::tools::{self, Readings, ScriptLine};
 use greenroom_story::{INTERFACE_WORDS, Locale, Story, fluent_key, id_of_fluent_key};
 
 use super::aliases::{Aliases, aliases};
@@ -69,6 +69,7 @@ pub struct Texts {
 pub struct Catalog<'a> {
     pub story: &'a Story,
     pub script: Vec<ScriptLine<'a>>,
+    pub readings: Readings,
     pub units: Vec<Unit>,
     by_key: HashMap<String, usize>,
     aliases: HashMap<String, Aliases>,
@@ -97,6 +98,7 @@ impl<'a> Catalog<'a> {
                 .collect(),
             no_aliases: Aliases::default(),
             script,
+            readings: tools::readings(story),
             units: Vec::new(),
             by_key: HashMap::new(),
         };
@@ -134,6 +136,7 @@ impl<'a> Catalog<'a> {
             .filter(|line| line.written.id == line.text_id)
             .map(|line| line.text_id)
             .collect();
+        let mut contexts = self.contexts();
         for index in 0..self.script.len() {
             let line = &self.script[index];
             let key = fluent_key(line.text_id).into_owned();
@@ -141,6 +144,7 @@ impl<'a> Catalog<'a> {
             if let Some(source) = base.wordings.get(&key).filter(|_| !is_shadow) {
                 let notes = notes::from_tags(line)
                     .chain(comments.beside(line))
+                    .chain(contexts.remove(&index))
                     .collect();
                 self.add(&key, Kind::Line(index), source.clone(), notes, written);
                 let spoken = format!("{key}.{SPOKEN}");
@@ -149,6 +153,30 @@ impl<'a> Catalog<'a> {
                 }
             }
         }
+    }
+
+    /// For each fragment that is joined to others, a note with one line that it is part of.
+    fn contexts(&self) -> HashMap<usize, String> {
+        let mut contexts = HashMap::new();
+        for reading in self
+            .readings
+            .all
+            .iter()
+            .filter(|it| it.fragments().count() > 1)
+        {
+            for fragment in reading.fragments() {
+                let text = || reading.text(self.story, self.story.base_locale());
+                contexts
+                    .entry(fragment)
+                    .or_insert_with(|| format!("Part of a longer line, such as: {}", text()));
+            }
+        }
+        for first in &self.readings.endless {
+            contexts
+                .entry(*first)
+                .or_insert("The start of a longer line".into());
+        }
+        contexts
     }
 
     fn add_speakers(&mut self, base: &Texts, written: &Texts) {

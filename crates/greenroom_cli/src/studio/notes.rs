@@ -33,14 +33,23 @@ impl<'a> Comments<'a> {
         );
         comments
             .iter()
-            .map(|text| text.trim_start_matches('/').trim().to_owned())
+            .map(|text| {
+                text.trim_start_matches('/')
+                    .split("#line:")
+                    .next()
+                    .unwrap_or_default()
+                    .trim()
+                    .to_owned()
+            })
             .collect()
     }
 }
 
 fn read(path: &str) -> Vec<String> {
     let name = path.to_lowercase();
-    let has_comments = name.ends_with(".yarn") || name.ends_with(".ron");
+    let has_comments = [".yarn", ".ink", ".ron"]
+        .iter()
+        .any(|it| name.ends_with(it));
     let bytes = has_comments.then(|| std::fs::read(path).ok()).flatten();
     let text = bytes.and_then(|bytes| decode_source(path, bytes).ok());
     text.unwrap_or_default()
@@ -52,7 +61,7 @@ fn read(path: &str) -> Vec<String> {
 /// The value of a tag, which is empty for a bare one.
 pub(super) fn tag<'a>(line: &ScriptLine<'a>, key: &str) -> Option<&'a str> {
     line.tags.iter().find_map(|tag| match tag.split_once(':') {
-        Some((name, value)) => (name == key).then_some(value),
+        Some((name, value)) => (name == key).then_some(value.trim()),
         None => (**tag == *key).then_some(""),
     })
 }

@@ -63,6 +63,24 @@ pub fn run(args: &Args) -> Outcome {
         remedy,
     );
 
+    let endless = catalog
+        .readings
+        .endless
+        .iter()
+        .map(|first| &catalog.script[*first]);
+    let endless = endless.filter(|line| catalog.tag(line, "novoice").is_none());
+    let endless = Vec::from_iter(endless.map(|line| format!("`{}`", line.written.id)));
+    if !endless.is_empty() {
+        let message = format!(
+            "these lines can go on in too many ways to record, and are left out: {}",
+            endless.join(", ")
+        );
+        note(
+            Diagnostic::warning("voice", message)
+                .with_remedy("write them as whole lines, or tag them `#novoice`"),
+        );
+    }
+
     let mut parts = BTreeMap::<_, Vec<_>>::new();
     for take in session.takes.iter().filter(|take| take.spoken.is_some()) {
         if !args.todo || matches!(session.state(take), State::Missing | State::Pickup) {
@@ -150,7 +168,7 @@ fn table(catalog: &Catalog, session: &Session, takes: &[&Take]) -> Table {
     ];
     let rows = takes.iter().map(|take| {
         let notes = catalog
-            .unit(&fluent_key(take.id))
+            .unit(&fluent_key(take.line.text_id))
             .map(|unit| unit.notes.join("\n"));
         let status = match session.state(take) {
             State::Recorded | State::Unlocked => "recorded",

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use greenroom_story::tools::ScriptLine;
+use greenroom_story::tools::{Reading, ScriptLine};
 use greenroom_story::{CLIP_EXTENSIONS, CLIP_FOLDER, Locale, clip_names, clip_stem, fluent_key};
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
@@ -89,12 +89,19 @@ impl<'a> Session<'a> {
         let lines =
             lines.filter(|line| line.written.id == line.text_id || !own.contains(line.text_id));
         let mut takes = Vec::new();
-        for line in lines.filter(|line| ids.insert(line.text_id)) {
-            let mut take = take(catalog, line, locale, &texts);
+        for line in lines.filter(|line| !line.is_fragment && ids.insert(line.text_id)) {
+            takes.push(take(catalog, line, locale, &texts));
+        }
+        let readings = catalog.readings.all.iter();
+        takes.extend(
+            readings.filter_map(|reading| take_of_reading(catalog, reading, locale, &texts)),
+        );
+        // The script's lines lie in the order in which they were written.
+        takes.sort_by_key(|take| std::ptr::from_ref(take.line));
+        for take in &mut takes {
             let names = clip_names(take.id).into_iter();
             let found: Vec<_> = names.filter(|name| files.remove(name)).collect();
             take.clip = found.first().map(|name| folder.join(name));
-            takes.push(take);
         }
         let ledger_path = voice.join(format!("{locale}{LOCK_ENDING}"));
         Ok(Self {
@@ -165,6 +172,38 @@ fn take<'a>(
         stem: clip_stem(line.text_id),
         clip: None,
     }
+}
+
+/// One way in which fragments and variants can make a line, unless that is not voiced.
+fn take_of_reading<'a>(
+    catalog: &'a Catalog<'a>,
+    reading: &'a Reading,
+    locale: &Locale,
+    texts: &Texts,
+) -> Option<Take<'a>> {
+    let lines = Vec::from_iter(reading.fragments().map(|index| &catalog.script[index]));
+    if lines
+        .iter()
+        .any(|line| catalog.tag(line, NOT_VOICED).is_some())
+    {
+        return None;
+    }
+    let first = take(catalog, lines.first()?, locale, texts);
+    if reading.id == first.id {
+        return Some(first);
+    }
+    let is_translated = lines
+        .iter()
+        .all(|line| texts.wordings.contains_key(&*fluent_key(line.text_id)));
+    let text = is_translated.then(|| reading.text(catalog.story, locale));
+    Some(Take {
+        id: &reading.id,
+        subtitle: text.clone(),
+        spoken: text,
+        varies: reading.has_values,
+        stem: clip_stem(&reading.id),
+        ..first
+    })
 }
 
 /// With the terms and messages that it refers to written out, so that a new name is a pickup.

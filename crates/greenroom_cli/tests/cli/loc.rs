@@ -61,7 +61,7 @@ pub fn rows(desk: &Desk, name: &str) -> Vec<BTreeMap<String, String>> {
 }
 
 /// Exports `out.csv`, and changes its cells: each edit is an id, a column and a text.
-fn sheet_with(desk: &Desk, locale: &str, edits: &[(&str, &str, &str)]) {
+pub fn sheet_with(desk: &Desk, locale: &str, edits: &[(&str, &str, &str)]) {
     desk.run(&format!("loc export . --locale {locale} --out out.csv"))
         .succeeds();
     let mut rows = rows(desk, "out.csv");

@@ -9,6 +9,7 @@ mod explore;
 mod formats;
 mod graph;
 mod import;
+mod ink;
 mod interrupted;
 mod loc;
 mod play;

@@ -23,7 +23,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         fs::write(&path, random_story(seed))?;
         stories.push(path.display().to_string());
     }
-    let mut failures = compare(folder, games, WALKS_A_GAME, "games")?;
+    let games = games.iter().map(|game| without_shuffles(game, folder));
+    let games = games.collect::<Result<Vec<_>, _>>()?;
+    let mut failures = compare(folder, &games, WALKS_A_GAME, "games")?;
     failures += compare(folder, &stories, WALKS_A_STORY, "random stories")?;
     if failures > 0 {
         return Err(format!("{failures} stories went differently").into());
@@ -73,4 +75,15 @@ fn compare(
         paths.len()
     );
     Ok(failures)
+}
+
+/// No two runtimes shuffle alike, so a game of one file is copied with cycles in their place.
+fn without_shuffles(game: &str, folder: &Path) -> Result<String, Box<dyn Error>> {
+    let text = fs::read_to_string(game)?;
+    if !text.contains("{~") {
+        return Ok(game.into());
+    }
+    let copy = folder.join(Path::new(game).file_name().unwrap_or_default());
+    fs::write(&copy, text.replace("{~", "{&"))?;
+    Ok(copy.display().to_string())
 }

@@ -321,7 +321,7 @@ impl Writer {
             4 => format!("{{{}:{}{}}}", self.condition(1), self.word(), inner(self)),
             5 => format!("{{{}:{}|{}}}", self.condition(1), self.word(), inner(self)),
             6 => format!(
-                "{{{}{}.|{}|{}}}",
+                "{{{}{};|{}|{}}}",
                 self.pick(&["", "&", "!"]),
                 self.word(),
                 inner(self),

@@ -259,7 +259,7 @@ impl<'s> Parser<'s, '_> {
             Node::Run(Box::new(call))
         };
         // What a function says here is a line of its own.
-        let calls = node.has_expr(|it| it.any(&mut |it| matches!(it.kind, ExprKind::Call(..))));
+        let calls = node.has_expr(Expr::has_call);
         let ends_line = calls && !matches!(node, Node::Return(..));
         nodes.push(node);
         nodes.extend(ends_line.then(|| Node::Break(self.since(start))));

@@ -185,6 +185,19 @@ impl<'s> Node<'s> {
 }
 
 impl<'s> Expr<'s> {
+    /// Whether it calls anything, in a string or not.
+    pub fn has_call(&self) -> bool {
+        let mut found = false;
+        self.any(&mut |part| {
+            if let ExprKind::Text(nodes) = &part.kind {
+                nodes
+                    .iter()
+                    .for_each(|it| it.walk(&mut |it| found = found || it.has_expr(Self::has_call)));
+            }
+            found || matches!(part.kind, ExprKind::Call(..))
+        })
+    }
+
     /// Whether `test` holds for it or for any part of it, outside strings.
     pub fn any<'a>(&'a self, test: &mut impl FnMut(&'a Expr<'s>) -> bool) -> bool {
         test(self)

@@ -17,6 +17,12 @@ pub struct TaggedFile {
 }
 
 impl StoryLoader {
+    /// Whether the story has files of any [`SourceFormat`](crate::SourceFormat).
+    #[doc(hidden)]
+    pub fn has_added_formats(&self) -> bool {
+        self.plan().of_formats.iter().any(|it| !it.files.is_empty())
+    }
+
     /// Gives an id to every line that has none in the files of each [`SourceFormat`](crate::SourceFormat),
     /// and changes no other byte. Returns the files that changed. `read` gives a file's bytes, for
     /// their encoding.

@@ -4,9 +4,9 @@ mod expression;
 mod line;
 
 use greenroom_story::source::{
-    self, Arm, BinaryOp, Choice, Expr, FileId, Part, Step, StepKind, Talk,
+    self, Arm, BinaryOp, Choice, Expr, ExprKind, FileId, Part, Step, StepKind, Talk,
 };
-use greenroom_story::{StoryBuilder, ValueType};
+use greenroom_story::{StoryBuilder, Value, ValueType};
 
 use super::enums::Enums;
 use super::ids::Ids;
@@ -250,10 +250,17 @@ impl<'s> Lowering<'_, 's> {
                 kind(source::Target::Named(self.script.slice(name).into())),
                 name,
             ),
-            Target::Computed(name) => (
-                kind(source::Target::Computed(self.expression(name))),
-                name.span,
-            ),
+            Target::Computed(name) => {
+                let value = self.expression(name);
+                // Yarn has no other way to write a name with a dot, such as that of an Ink stitch.
+                let target = match &value.kind {
+                    ExprKind::Literal(Value::Text(talk)) if talk.contains('.') => {
+                        source::Target::Named(talk.to_string().into())
+                    }
+                    _ => source::Target::Computed(value),
+                };
+                (kind(target), name.span)
+            }
         }
     }
 

@@ -9,8 +9,11 @@ mod edits;
 mod engines;
 mod files;
 mod flow;
+mod formats;
 mod generated;
 mod ids;
+#[cfg(feature = "ink")]
+mod ink;
 mod languages;
 mod limits;
 mod lines;

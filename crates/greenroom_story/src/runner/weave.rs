@@ -221,9 +221,11 @@ impl Runner {
             if seams.space_after {
                 output.firm_space();
             }
-            let functions = own.frames.iter_mut().rev();
-            for frame in functions.take_while(|it| it.said_from.is_some_and(|at| at >= start)) {
-                frame.said_from = None;
+            if own.top().said_from.is_some_and(|at| at >= start) {
+                let callers = own.frames.iter_mut().rev();
+                callers
+                    .take_while(|it| it.said_from.is_some())
+                    .for_each(|it| it.said_from = None);
             }
         }
         match seams.ends_line {

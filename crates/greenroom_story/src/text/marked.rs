@@ -40,6 +40,10 @@ impl<'a> Marked<'a> {
         self.is_plain = false;
     }
 
+    pub fn has_values(&self) -> bool {
+        self.text.contains(template::FENCES)
+    }
+
     pub fn blank_length(&self) -> Option<usize> {
         let mut shown = self
             .text

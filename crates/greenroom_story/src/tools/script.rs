@@ -17,6 +17,8 @@ pub struct ScriptLine<'a> {
     pub written: Written<'a>,
     pub text_id: &'a LineId,
     pub id_is_derived: bool,
+    /// Whether it may be only part of a line, or have variants. See [`readings`](super::readings).
+    pub is_fragment: bool,
     /// Also one that is computed from a fact which the story never changes.
     pub speaker: Option<SpeakerName>,
     /// The expression, in braces.
@@ -85,6 +87,7 @@ pub fn script(story: &Story) -> Vec<ScriptLine<'_>> {
             written,
             text_id: graph.keys.name(record.text),
             id_is_derived: record.id_is_derived,
+            is_fragment: matches!(graph.nodes[record.node].kind, Kind::Say(..)),
             speaker: record.speaker.and_then(name),
             computed_speaker: match record.speaker {
                 Some(Speaker::Computed(op)) => Some(format!("{{{}}}", code.show(op))),

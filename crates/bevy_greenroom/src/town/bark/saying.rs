@@ -94,7 +94,9 @@ fn say_next(
 ) -> Option<SpokenLine> {
     let line = SpokenLine::said_by(world, actor, &later.pop()?);
     let sound = line.tag("novoice").is_none().then(|| {
-        let sound = StorySound::line(line.text_id()).at(actor).spoken_by(actor);
+        let sound = StorySound::line(line.recording_id())
+            .at(actor)
+            .spoken_by(actor);
         world
             .spawn((Name::new("Voice"), sound, ChildOf(scope)))
             .id()

@@ -1,10 +1,10 @@
 //! ink-proof's cases and real games, from the folder that `GREENROOM_CORPUS` names.
 
-use std::{env, fs, path::PathBuf, sync::Arc};
+use std::{collections::HashSet, env, fs, path::PathBuf, sync::Arc};
 
 use greenroom_fuzz::ink::{Event, Player, Walk};
 use greenroom_import::load_path;
-use greenroom_story::Story;
+use greenroom_story::{Story, tools};
 
 fn corpus(path: &str) -> PathBuf {
     PathBuf::from(env::var_os("GREENROOM_CORPUS").expect("it is set"))
@@ -109,5 +109,31 @@ fn a_game_of_chance_plays_to_its_end() {
         let events =
             player.play(|_, count| Some((turns.next()? * 7 + seed as usize) / 3 % count.max(1)));
         assert!(events.unwrap().len() > 20 && player.runner.is_over());
+    }
+}
+
+#[test]
+#[ignore = "needs GREENROOM_CORPUS"]
+fn every_line_that_a_real_game_says_is_listed_for_recording_or_as_endless() {
+    for main in ["the-intercept/TheIntercept.ink", "cold-case/cold-case.ink"] {
+        let story = load(corpus("games").join(main)).unwrap();
+        let (readings, script) = (tools::readings(&story), tools::script(&story));
+        let listed = HashSet::<_>::from_iter(readings.all.iter().map(|it| it.id.clone()));
+        let endless = Vec::from_iter(readings.endless.iter().map(|it| script[*it].written.id));
+        assert!(endless.len() < 3, "{endless:?}");
+        for seed in 0..40 {
+            let mut turns = 0..150;
+            let played = Player::new(&story, 1).play(|player, count| {
+                if let Some(line) = player.runner.line() {
+                    assert!(
+                        listed.contains(&line.recording_id()) || endless.contains(&line.id()),
+                        "{:?}",
+                        player.shown()
+                    );
+                }
+                Some(((count > 0).then(|| turns.next())?? + 3) * (seed + 5) / 7 % count)
+            });
+            assert!(played.is_ok());
+        }
     }
 }

@@ -117,12 +117,15 @@ impl Output {
         self.sift_tail(0, |piece| {
             is_past_break |= matches!(piece, Piece::Break);
             match piece {
-                Piece::Break | Piece::Glue => false,
+                Piece::Break => false,
                 Piece::Space => !is_past_break,
                 _ => true,
             }
         });
-        self.push(Piece::Glue)
+        match self.pieces.last() {
+            Some(Piece::Glue) => Ok(()),
+            _ => self.push(Piece::Glue),
+        }
     }
 
     /// Whether the break counts, and is the first of the line.
@@ -190,7 +193,11 @@ impl Said {
         for (is_spaced, line) in &self.fragments {
             text.extend(is_spaced.then_some(' '));
             text.extend(line.written_speaker().map(|name| format!("{name}: ")));
-            text.push_str(line.story.text(line, line.story.base_locale()).text());
+            let (story, base) = (&line.story, line.story.base_locale());
+            let marked = story
+                .texts
+                .marked(&story.graph, line.record(), &line.values, base);
+            text.push_str(marked.finish(false, base).text());
         }
         let last = self.fragments.last();
         text.extend(last.filter(|(_, line)| line.has_space_after).map(|_| ' '));

@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Offer, Weave};
 use crate::{
     Line, Menu, Note, Report, SavedLine, Story,
-    arena::{NodeIx, Set},
+    arena::{LineIx, NodeIx, Set},
     code::eval::Evaluator,
+    fingerprint::Fingerprint,
     graph::Kind,
     runner::{
         Floor, Frame, Place, Runner,
@@ -23,6 +24,8 @@ pub(in crate::runner) struct SavedWeave {
     offers: Vec<SavedOffer>,
     /// The line that is shown or due, and where each of its fragments is written.
     line: Option<(SavedLine, Vec<SavedFrame>)>,
+    /// For each fragment: what its values meant, so that edited ones are evaluated afresh.
+    meanings: Vec<u64>,
     pub has_floor: bool,
 }
 
@@ -32,6 +35,14 @@ struct SavedOffer {
     answers: Vec<Answer>,
     /// The first option, if more was said for its label than its own text.
     label: Option<SavedLine>,
+}
+
+fn meaning(story: &Story, line: LineIx) -> u64 {
+    let args = story.graph.lines[line].args.of(&story.graph.args).iter();
+    args.fold(Fingerprint::new(), |hash, arg| {
+        hash.with(&arg.name).with(story.code.show(arg.value))
+    })
+    .finish()
 }
 
 impl SavedWeave {
@@ -65,6 +76,11 @@ impl SavedWeave {
                     save(&Vec::from_iter(line.fragments().map(place))),
                 )
             }),
+            meanings: line
+                .into_iter()
+                .flat_map(Line::fragments)
+                .map(|it| meaning(story, it.index))
+                .collect(),
             has_floor: weave.has_floor,
         }
     }
@@ -163,8 +179,10 @@ impl<'a> FoundWeave<'a> {
                     Kind::Say(line, _) => Some(line),
                     _ => None,
                 });
-            // A value that the text has gained since is worked out now.
-            let fresh = |line| Presenter::new(story, evaluator, &[]).line(line).ok();
+            let fresh = |nth, line| {
+                let is_edited = self.saved.meanings.get(nth) != Some(&meaning(story, line));
+                is_edited.then(|| Presenter::new(story, evaluator, &[]).line(line).ok())?
+            };
             weave.due = saved.restore_at(story, &Vec::from_iter(lines), fresh);
             if let Some(now) = weave.due.as_ref().filter(|now| now.id() != saved.id()) {
                 let (was, now) = (saved.id().clone(), now.id().clone());
