@@ -65,6 +65,9 @@ impl Writer {
         self.line("-> k0");
         for knot in 0..KNOTS {
             self.begin(Part::Knot(knot), &format!("=== k{knot} ==="), &[]);
+            if self.one_in(6) {
+                self.weave(2, &format!("k{knot}"));
+            }
             self.weave(1, &format!("k{knot}"));
             if self.one_in(2) {
                 self.line("-> inner(b)");

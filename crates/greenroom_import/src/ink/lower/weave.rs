@@ -23,12 +23,12 @@ struct Point<'n, 'a, 's> {
     nested: Nodes<'n, 'a, 's>,
 }
 
-/// The first bullet sets the weave's depth, and any with fewer marks counts as of that depth too.
-fn points<'n, 'a, 's>(mut nodes: Nodes<'n, 'a, 's>) -> Vec<Point<'n, 'a, 's>> {
+/// A talk's own weave has one mark to a bullet. Any other has as many as its first, or fewer.
+fn points<'n, 'a, 's>(mut nodes: Nodes<'n, 'a, 's>, is_outermost: bool) -> Vec<Point<'n, 'a, 's>> {
     let depth = nodes
         .iter()
         .find_map(|node| node.bullet())
-        .map_or(0, |it| it.depth);
+        .filter(|_| !is_outermost).map_or(1, |it| it.depth);
     let until = |nodes: Nodes, depth| {
         let is_point = |node: &&Node| node.bullet().is_some_and(|it| it.depth <= depth);
         nodes.iter().position(is_point).unwrap_or(nodes.len())
@@ -59,7 +59,7 @@ impl<'a, 's> Lowering<'a, 's> {
         ends_flow: bool,
         steps: &mut Steps<'s>,
     ) {
-        let points = points(nodes);
+        let points = points(nodes, self.depth == 0);
         let names = Vec::from_iter(points.iter().map(|point| match point.node {
             Some(Node::Gather(bullet)) => Some(self.gather_name(bullet)),
             _ => None,

@@ -48,6 +48,7 @@ pub(super) fn compute(code: &Code, operation: Operation, args: &[Datum]) -> Comp
         }
         _ if args.contains(&Datum::Nothing) => None,
         (Op::Binary(op), [left, right]) => return binary(code, op, left, right),
+        (Op::Unary(UnaryOp::Not), [Datum::List(list)]) => Some(Whole(list.items.is_empty().into())),
         (Op::Unary(UnaryOp::Not), [value]) => Some(Bool(!value.is_true())),
         (Op::Unary(UnaryOp::Negate), [Float(value)]) => Some(Float(-value)),
         (Op::Unary(UnaryOp::Negate), [value]) => whole(value).map(|it| Whole(it.wrapping_neg())),
