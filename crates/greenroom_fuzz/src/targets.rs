@@ -49,6 +49,7 @@ setProp(speaker, "Stats.Luck", getProp(getObj("Miller"), "Stats.Luck") % 2); G.n
     schedule: sample!("town.schedule.ron"),
     sequence: sample!("bell.sequence.ron"),
     save: sample!("save.json"),
+    ink_save: include_str!("../../bevy_greenroom/tests/formats/v2/ink/save.json"),
 ];
 
 const EXPORT: &str = include_str!("../seeds/export.articy.json");
@@ -203,6 +204,24 @@ fn save(bytes: &[u8]) -> bool {
         town.load_area("square".into());
         town.restore(&saved, &state);
         play::town(&mut town, &state);
+    }
+    true
+}
+
+/// One that stands at a gathered menu, with locals and lists.
+fn ink_save(bytes: &[u8]) -> bool {
+    static WELL: LazyLock<Arc<Story>> = LazyLock::new(|| {
+        let ink = include_str!("../../bevy_greenroom/tests/formats/v2/ink/well.ink");
+        Arc::new(load_files("a.ink", &[("a.ink", ink)]).unwrap().story)
+    });
+    let Ok(save) = Save::from_bytes(bytes) else {
+        return false;
+    };
+    let (mut state, _) = save.state(WELL.clone());
+    if let Ok(Some(saved)) = save.section::<SavedRunner>("talk")
+        && let (Some(runner), _) = Runner::restore(&saved, &mut state, &mut play::game)
+    {
+        play::conversation(runner, &mut state);
     }
     true
 }

@@ -77,6 +77,14 @@ pub enum Note {
     ActorMissing(SpeakerName),
     /// Several actors have this name, and the likeliest was put into the conversation.
     ActorGuessed(SpeakerName),
+    /// An item that this fact's list held is no longer declared, so the list is without it.
+    #[non_exhaustive]
+    ItemGone {
+        /// The fact.
+        fact: FactName,
+        /// The item.
+        item: String,
+    },
 }
 
 impl Report {
@@ -143,6 +151,9 @@ impl fmt::Display for Note {
                     Some(now) => write!(f, "`{now}` has its value, and is taken to be it"),
                     None => f.write_str("it starts afresh"),
                 }
+            }
+            Self::ItemGone { fact, item } => {
+                write!(f, "`{fact}` held `{item}`, which no list has any more")
             }
             Self::PromiseBroken(name) => {
                 write!(

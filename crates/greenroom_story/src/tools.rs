@@ -63,6 +63,11 @@ pub fn lines(story: &Story) -> impl Iterator<Item = Written<'_>> {
     })
 }
 
+/// The id of each fragment that a line is made of.
+pub fn fragment_ids(line: &crate::Line) -> impl Iterator<Item = LineId> {
+    line.fragments().map(|fragment| fragment.id().clone())
+}
+
 /// The talks that only a game can start: those that no other leads to, and the first of each ring
 /// of talks that lead only to one another.
 pub fn entries(story: &Story) -> Vec<&TalkName> {

@@ -206,8 +206,9 @@ impl Walker {
         if let (Move::Choose(index), Some(menu)) = (step, runner.menu().cloned())
             && runner.choose(index).is_ok()
         {
-            leg.chosen = Some(menu.options()[index].line().id().clone());
-            self.covered.extend(leg.chosen.clone());
+            let label = menu.options()[index].line();
+            leg.chosen = Some(label.id().clone());
+            self.covered.extend(tools::fragment_ids(label));
         }
         let (mut shown, mut waits) = (HashSet::new(), 0);
         loop {
@@ -228,7 +229,7 @@ impl Walker {
             let is_timed = tools::time_to_consequence(state).is_some();
             let repeats = match beat {
                 Ok(Some(Beat::Line(line))) => {
-                    self.covered.insert(line.id().clone());
+                    self.covered.extend(tools::fragment_ids(&line));
                     leg.place = Some(line.id().clone());
                     !shown.insert(leg.place.clone())
                 }

@@ -49,7 +49,10 @@ fn it_is_checked_played_drawn_and_imported() {
 fn explore_finds_what_is_never_reached_and_a_trap() {
     let desk = shop();
     let out = desk.run("explore a.ink").succeeds().out;
-    assert!(out.contains("Rob") && !out.contains("Thanks"), "{out}");
+    assert!(
+        out.contains("Rob") && !out.contains("Thanks") && !out.contains("Buns"),
+        "{out}"
+    );
     desk.write(
         "a.ink",
         "* In\n- - (pit) Dark.\n+ + Wait -> pit\n+ + {pit < 0} Out -> END\n* Home -> END"

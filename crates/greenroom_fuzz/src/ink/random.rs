@@ -228,6 +228,8 @@ impl Writer {
                 self.variable()
             )
             .replace("count(", "count(3 + 0 * "),
+            // In Ink, glue within a string can end the line of the function around it.
+            (6, Part::Function(_)) => format!("~ word = \"{} {{count(n % 3)}}\"", self.word()),
             (6, _) => format!(
                 "~ word = \"{} {}\"",
                 self.word(),

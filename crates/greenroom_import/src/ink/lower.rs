@@ -204,6 +204,8 @@ impl<'a, 's> Lowering<'a, 's> {
         }
         let mut talk = Talk::new(scope.talk.as_str(), span, steps);
         talk.headers = wording::headers(scope.body.iter().copied());
+        // A bark is a group of talks, which Ink cannot write, so this tag means something else.
+        talk.headers.retain(|(key, _)| key != "bark");
         talk.parameters = scope
             .parameters()
             .iter()

@@ -44,7 +44,7 @@ impl StoryState {
         of_facts.merge(report);
         let traces = (is_traced || has_talks).then_some(traces);
         self.past = Arc::new(Past { traces, renamed });
-        self.adopt_loose();
+        self.adopt_loose(&mut of_facts);
         of_facts
     }
 

@@ -1,7 +1,11 @@
 //! Fits counts and loose values to a story that may have been patched since.
 
 use super::StoryState;
-use crate::{FactName, TalkName, arena::Ix, code::loose::Datum};
+use crate::{
+    FactName, Note, Report, TalkName,
+    arena::Ix,
+    code::loose::{Datum, list::Item},
+};
 
 impl StoryState {
     /// The name that a talk or an anchor has now, if a patch has renamed it or its talk.
@@ -17,7 +21,7 @@ impl StoryState {
     }
 
     /// Call once the facts have their values and the renames are known.
-    pub(super) fn adopt_loose(&mut self) {
+    pub(super) fn adopt_loose(&mut self, report: &mut Report) {
         for (name, count) in std::mem::take(&mut self.memory.counts) {
             let name = self.renamed_place(&name).unwrap_or(name);
             let known = self.memory.counts.entry(name).or_default();
@@ -38,6 +42,22 @@ impl StoryState {
                 continue;
             }
             let now = story.code.refitted(&was);
+            if let (Datum::List(was), Datum::List(now)) = (&was, &now) {
+                let is_gone = |it: &&Item| {
+                    !now.items
+                        .iter()
+                        .any(|now| (&now.list, &now.name) == (&it.list, &it.name))
+                };
+                for item in was
+                    .items
+                    .iter()
+                    .filter(|_| was.items.len() != now.items.len())
+                    .filter(is_gone)
+                {
+                    let (fact, item) = (name.clone(), item.name.to_string());
+                    report.push(Note::ItemGone { fact, item });
+                }
+            }
             *value = now.to_type(value.value_type());
             self.memory.exact.insert(name, now);
         }

@@ -8,7 +8,7 @@ use super::{Play, read, story, story_of};
 #[test]
 fn the_top_and_every_knot_and_stitch_are_talks() {
     let mut play = Play::of(
-        "-> Start\n== Start\nOwn. -> END\n== inn\n# stage: bar\n= door\n{inn} {door} -> END",
+        "-> Start\n== Start\nOwn. -> END\n== inn\n# stage: bar\n# bark: loud\n= door\n{inn} {door} -> END",
     );
     let story = play.state.story().clone();
     assert!(
@@ -17,6 +17,7 @@ fn the_top_and_every_knot_and_stitch_are_talks() {
             .eq(["Start", "Start_", "inn", "inn.door"].iter())
     );
     assert_eq!(story.talk_header("inn", "stage"), Some("bar"));
+    assert_eq!(story.talk_header("inn", "bark"), None);
     assert_eq!(play.read(), ["Own."]);
     for expected in ["1 1", "2 2"] {
         play.runner = Runner::start(&play.state, "inn.door").unwrap();

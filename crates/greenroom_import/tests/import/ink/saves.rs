@@ -112,3 +112,39 @@ fn a_stored_save_with_threads_locals_and_lists_opens_whole() {
         ]
     );
 }
+
+#[test]
+fn its_stored_flow_file_plays_as_it_does() {
+    macro_rules! sample {
+        ($name:literal) => {
+            (
+                $name,
+                include_str!(concat!(
+                    "../../../../bevy_greenroom/tests/formats/v2/ink/",
+                    $name
+                )),
+            )
+        };
+    }
+    let [ink, flow] = [
+        &[sample!("well.ink")][..],
+        &[sample!("well.flow.ron"), sample!("well.ftl")],
+    ]
+    .map(|files| {
+        let mut play = Play::new(super::story_of(files));
+        [play.read(), play.choose(0), play.choose(1)].concat()
+    });
+    assert_eq!((flow.len(), flow), (5, ink));
+}
+
+#[test]
+fn an_item_that_is_gone_leaves_its_list_with_a_note() {
+    let mut play = Play::of("LIST bag = bun, pie\n~ bag = (bun, pie)\nHi.\n{bag}");
+    play.next();
+    let notes = play.patch("LIST bag = pie\nHi.\n{bag}");
+    assert!(
+        matches!(&notes[..], [Note::ItemGone { item, .. }] if item == "bun"),
+        "{notes:?}"
+    );
+    assert_eq!(play.read(), ["pie"]);
+}

@@ -113,8 +113,11 @@ impl<'a> FoundWeave<'a> {
             };
             // An edit may have split the step, or joined it to the one before.
             for node in finder.offering_steps(top) {
+                let Some(own) = finder.frame_at(top, Place::After(node)) else {
+                    continue;
+                };
                 let mut frames = finder.frames(callers);
-                frames.extend(finder.frame_at(top, Place::After(node)));
+                frames.push(own);
                 let places = |frames: &[Frame]| Vec::from_iter(frames.iter().map(|it| it.place));
                 let is_twin = offers.last().is_some_and(|(last, other)| {
                     let was = other.frames.last().and_then(SavedFrame::step);
