@@ -2,17 +2,17 @@
 //!
 //! Saves, translations and voice files are keyed by these ids: the recipe must never change.
 
-use std::collections::{HashMap, HashSet};
 use std::hash::Hasher;
 
-use fnv::FnvHasher;
+use fnv::{FnvHashMap, FnvHashSet, FnvHasher};
 
 /// Derived ids are `l` and this many hexadecimal digits. The letter makes them Fluent keys.
 const DIGITS: usize = 12;
+const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
 
 pub(crate) struct DerivedIds {
-    taken: HashSet<u64>,
-    copies: HashMap<u64, u64>,
+    taken: FnvHashSet<u64>,
+    copies: FnvHashMap<u64, u64>,
 }
 
 impl DerivedIds {
@@ -23,11 +23,12 @@ impl DerivedIds {
             taken: digits
                 .filter_map(|it| u64::from_str_radix(it, 16).ok())
                 .collect(),
-            copies: HashMap::new(),
+            copies: FnvHashMap::default(),
         }
     }
 
     /// Lines with the very same text in one scope are told apart by their order.
+    #[cfg_attr(not(feature = "yarn"), allow(dead_code))]
     pub fn next(&mut self, scope: u64, text: &str) -> u64 {
         let content = hash(scope, text);
         let copy = self.copies.entry(content).or_default();
@@ -41,8 +42,40 @@ impl DerivedIds {
     }
 }
 
+/// Ink's recipe. Its stories are seldom tagged, so it is made quick: it hashes eight bytes at a
+/// time, and remembers only one scope.
+#[cfg(feature = "ink")]
+impl DerivedIds {
+    pub fn begin_scope(&mut self) {
+        self.copies.clear();
+        self.copies.shrink_to(256);
+    }
+
+    pub fn next_in_scope(&mut self, scope: u64, text: &str) -> u64 {
+        let mix = |state: u64, word| {
+            (state.rotate_left(26) ^ u64::from_le_bytes(word)).wrapping_mul(GOLDEN_RATIO)
+        };
+        let (words, rest) = text.as_bytes().as_chunks::<8>();
+        let mut last = [0xFF; 8];
+        last[..rest.len()].copy_from_slice(rest);
+        let content = mix(words.iter().copied().fold(scope, mix), last);
+        let copy = self.copies.entry(content).or_default();
+        loop {
+            *copy += 1;
+            let id = shorten(content, *copy);
+            if !self.taken.contains(&id) {
+                return id;
+            }
+        }
+    }
+}
+
 pub(crate) fn written(id: u64) -> String {
-    format!("l{id:0DIGITS$x}")
+    let mut written = vec![b'l'; DIGITS + 1];
+    for (place, digit) in written[1..].iter_mut().rev().enumerate() {
+        *digit = b"0123456789abcdef"[(id >> (4 * place)) as usize & 15];
+    }
+    String::from_utf8(written).expect("digits are ASCII")
 }
 
 pub(crate) fn scope(name: &str) -> u64 {
@@ -59,7 +92,6 @@ pub(crate) fn hash(state: u64, text: &str) -> u64 {
 
 /// Mixes in which copy this is, and keeps the best-mixed bits.
 fn shorten(content: u64, copy: u64) -> u64 {
-    const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = content.wrapping_add(copy.wrapping_mul(GOLDEN_RATIO));
     (mixed ^ (mixed >> 32)).wrapping_mul(GOLDEN_RATIO) >> (64 - 4 * DIGITS)
 }

@@ -35,7 +35,7 @@ impl SourceFormat for Ink {
     }
 
     fn includes(&self, file: &SourceFile) -> Vec<Range<usize>> {
-        match file.text.contains("INCLUDE") {
+        match memchr::memmem::find(file.text.as_bytes(), b"INCLUDE").is_some() {
             true => parse::includes(&comments::blank_out(&file.text)),
             false => Vec::new(),
         }
@@ -72,6 +72,12 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
             .iter()
             .map(|it| comments::blank_out(&it.text)),
     );
+    let rows = texts.iter().map(|text| {
+        memchr::memchr_iter(b'\n', text.as_bytes())
+            .count()
+            .min(text.len() / 32)
+    });
+    builder.reserve(rows.sum::<usize>() * 3 / 4);
     let mut problems = Vec::new();
     let scripts = texts
         .iter()
@@ -85,5 +91,5 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
     }
     let mut ids = Ids::new(sources.files(), &texts, &files, wants_tags);
     lower::lower(&program, &scripts, &mut ids, builder);
-    ids.into_insertions(scripts.iter().any(|script| script.has_glue))
+    ids.into_insertions(wants_tags && texts.iter().any(|text| text.contains("<>")))
 }

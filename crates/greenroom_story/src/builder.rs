@@ -79,6 +79,13 @@ impl StoryBuilder {
         self.findings.add_file(path, text.into(), checks)
     }
 
+    /// Makes room for about this many more lines, which saves moving them as they come.
+    #[doc(hidden)]
+    pub fn reserve(&mut self, lines: usize) {
+        self.graph.keys.items.reserve(lines);
+        self.graph.lines.items.reserve(lines);
+    }
+
     /// Reads a `.flow.ron` file.
     pub fn add_flow(&mut self, path: &str, text: impl Into<Arc<str>>) {
         if let Err(error) = crate::flow::read(self, path, crate::read::tidy(text.into())) {

@@ -291,13 +291,10 @@ impl Runner {
 
     /// Lets the flow go on from the line that is shown. False if none is.
     pub fn advance(&mut self) -> bool {
-        let woven = self.speaking().filter(|strand| strand.weave.has_floor);
-        if let Some(place) = woven.map(|strand| strand.top().place) {
-            return self
-                .line()
-                .is_some()
-                .then(|| self.yield_floor(place))
-                .is_some();
+        // A woven line has left its strand where that goes on from.
+        if self.line().is_some_and(|line| line.record().is_woven) {
+            let place = self.speaking().map(|strand| strand.top().place);
+            return place.map(|place| self.yield_floor(place)).is_some();
         }
         let node = match &self.floor {
             Some(Floor::Line(line)) => Some(line.record().node),

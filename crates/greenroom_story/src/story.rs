@@ -115,22 +115,23 @@ impl Story {
 
     /// A line's text in `locale`, or else in the nearest locale that has it, down to the base.
     pub fn text(&self, line: &Line, locale: &Locale) -> LineText {
-        let Some(joined) = &line.joined else {
-            let (story, record, values) = self.latest(line);
-            return story.texts.line(&story.graph, record, &values, locale);
-        };
+        if line.joined.is_none() && std::ptr::eq(&*line.story, self) {
+            return self
+                .texts
+                .line(&self.graph, line.record(), &line.values, locale);
+        }
         let marked = |line| {
             let (story, record, values) = self.latest(line);
             story.texts.marked(&story.graph, record, &values, locale)
         };
         let mut whole = marked(line);
-        for (is_spaced, fragment) in &joined.rest {
+        for (is_spaced, fragment) in line.joined.iter().flat_map(|joined| &joined.rest) {
             let speaker = fragment
                 .written_speaker()
                 .map(|it| self.speaker_name(it, locale));
             whole.append(*is_spaced, speaker.as_deref(), &marked(fragment));
         }
-        whole.finish(true, locale)
+        whole.finish(line.record().is_woven, locale)
     }
 
     /// A line kept from before a reload gets the new text, if it is still in the story.

@@ -178,6 +178,7 @@ impl Texts {
             .finish(line.is_woven, locale)
     }
 
+    #[inline]
     pub fn marked(
         &self,
         graph: &Graph,

@@ -7,7 +7,7 @@ pub(super) const GAP: char = '\u{7F}';
 
 pub(super) fn blank_out(text: &str) -> Cow<'_, str> {
     let (mut out, mut copied, mut at) = (String::new(), 0, 0);
-    while let Some(slash) = text[at..].find('/') {
+    while let Some(slash) = memchr::memchr(b'/', &text.as_bytes()[at..]) {
         let start = at + slash;
         let rest = &text[start..];
         let length = match rest.as_bytes() {

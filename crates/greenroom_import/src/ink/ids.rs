@@ -9,12 +9,14 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
 use greenroom_story::source::{FileId, Span};
+use memchr::{memchr2, memmem, memrchr2};
 
 use super::comments::{GAP, is_blank};
 use crate::derived_ids::{self, DerivedIds};
 use crate::{Insertion, SourceFile};
 
-pub(super) const LINE_TAG: &str = "#line:";
+const LINE_TAG: &str = "#line:";
+const MOST_ROWS_OF_A_CHOICE: usize = 200;
 
 struct File<'s> {
     written: &'s str,
@@ -27,6 +29,8 @@ struct File<'s> {
 struct Row {
     file: usize,
     bytes: Range<usize>,
+    /// The last end of it and the rows before it.
+    furthest: usize,
     /// Of the file's tags.
     tags: Range<usize>,
     derived: u64,
@@ -40,17 +44,18 @@ pub(super) struct Ids<'s> {
     indices: HashMap<FileId, usize>,
     derived: DerivedIds,
     scope: u64,
-    /// Those of this talk, by their files and ends.
-    rows: BTreeMap<(usize, usize), Row>,
+    /// Those of this talk, in the order in which they were first asked about.
+    rows: Vec<Row>,
+    /// The file that was last asked about, and its index.
+    latest: (FileId, usize),
     /// If tags are wanted: each row that has none, and its id.
     untagged: Option<Vec<(usize, Range<usize>, u64)>>,
 }
 
 fn tags(text: &str) -> Vec<(usize, &str)> {
-    let tags = text
-        .match_indices(LINE_TAG)
-        .filter(|(at, _)| !text[..*at].ends_with('\\'));
-    let tags = tags.filter_map(|(at, _)| {
+    let tags =
+        memmem::find_iter(text.as_bytes(), LINE_TAG).filter(|at| !text[..*at].ends_with('\\'));
+    let tags = tags.filter_map(|at| {
         let rest = text[at + LINE_TAG.len()..].trim_start_matches(' ');
         let ends = |it: char| it.is_whitespace() || "#[]{}|<>*/\\".contains(it);
         let id = rest.split(ends).next()?;
@@ -81,7 +86,8 @@ impl<'s> Ids<'s> {
             files,
             indices: ids.iter().copied().zip(0..).collect(),
             scope: 0,
-            rows: BTreeMap::new(),
+            rows: Vec::new(),
+            latest: (FileId::default(), 0),
             untagged: wants_tags.then(Vec::new),
         }
     }
@@ -89,6 +95,7 @@ impl<'s> Ids<'s> {
     pub fn begin_talk(&mut self, name: &str) {
         self.scope = derived_ids::scope(name);
         self.rows.clear();
+        self.derived.begin_scope();
     }
 
     /// The text from a place on, without comments.
@@ -97,42 +104,48 @@ impl<'s> Ids<'s> {
     }
 
     fn row(&mut self, span: Span) -> (&mut Row, &[(usize, &'s str)]) {
-        let (index, at) = (self.indices[&span.file()], span.range().start);
+        if self.latest.0 != span.file() {
+            self.latest = (span.file(), self.indices[&span.file()]);
+        }
+        let (index, at) = (self.latest.1, span.range().start);
         let file = &self.files[index];
-        let known = self.rows.range((index, at)..).next();
-        let known = known.filter(|(_, row)| row.file == index && row.bytes.start <= at);
-        let (bytes, is_break) = (file.written.as_bytes(), |it: &u8| {
-            matches!(it, b'\r' | b'\n')
-        });
-        let end = known.map_or_else(
-            || at + bytes[at..].iter().take_while(|it| !is_break(it)).count(),
-            |(key, _)| key.1,
-        );
-        let row = self.rows.entry((index, end)).or_insert_with(|| {
-            let start = bytes[..at]
-                .iter()
-                .rposition(is_break)
-                .map_or(0, |it| it + 1);
+        // Lowering goes back only within a choice, whose conditions may have lines of their own.
+        let recent = self
+            .rows
+            .iter()
+            .enumerate()
+            .rev()
+            .take(MOST_ROWS_OF_A_CHOICE);
+        let mut recent = recent.take_while(|(_, row)| row.file == index && at <= row.furthest);
+        let known = recent.find(|(_, row)| (row.bytes.start..=row.bytes.end).contains(&at));
+        let known = known.map(|(position, _)| position);
+        let position = known.unwrap_or_else(|| {
+            let bytes = file.written.as_bytes();
+            let start = memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |it| it + 1);
+            let end = memchr2(b'\r', b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
             let before = |at| file.tags.partition_point(|(tag, _)| *tag < at);
             let (tags, mut derived) = (before(start)..before(end), 0);
             if tags.is_empty() {
-                derived = self.derived.next(
-                    self.scope,
-                    file.without_comments[start..end].trim_matches(is_blank),
-                );
+                let text = file.without_comments[start..end].trim_matches(is_blank);
+                derived = self.derived.next_in_scope(self.scope, text);
                 if let Some(untagged) = &mut self.untagged {
                     untagged.push((index, start..end, derived));
                 }
             }
-            Row {
+            let earlier = self.rows.last().filter(|last| last.file == index);
+            let furthest = earlier.map_or(end, |last| last.furthest.max(end));
+            self.rows.push(Row {
                 file: index,
                 bytes: start..end,
+                furthest,
                 tags,
                 derived,
                 fragments: 0,
                 sequences: BTreeMap::new(),
-            }
+            });
+            self.rows.len() - 1
         });
+        let row = &mut self.rows[position];
         let tags = &file.tags[row.tags.clone()];
         (row, tags)
     }

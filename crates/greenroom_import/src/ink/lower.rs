@@ -6,17 +6,17 @@ mod weave;
 mod wording;
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
 
+use fnv::{FnvHashMap as HashMap, FnvHashSet as HashSet};
 use greenroom_story::source::{
     self, Arm, BinaryOp, Go, Guard, Operation, Part, Span, Step, StepKind, Talk, Target, Way,
 };
 use greenroom_story::{StoryBuilder, limits};
 
-use super::error;
 use super::ids::Ids;
 use super::names::{Program, Scope, TOP};
 use super::syntax::{Alternatives, Assign, Branch, Divert, Node, Picker, Script};
+use super::{error, parse};
 pub(super) use expression::builtin;
 use expression::{loose, loosely, test};
 use weave::Exit;
@@ -57,22 +57,24 @@ pub(super) fn lower<'a, 's>(
                 .filter(|it| !matches!(it, Node::Include(_))),
         )
     });
-    let mut lowering = Lowering {
-        program,
-        ids,
-        builder,
-        reads_speakers: !tops.flatten().any(is_off),
-        scope: TOP,
-        locals: HashSet::new(),
-        scratch: 0,
-        gathers: HashMap::new(),
-        exit: None,
-        depth: 0,
-    };
-    lowering.declare(scripts);
-    for scope in usize::from(!program.has_start)..program.scopes.len() {
-        let talk = lowering.talk(scope);
-        lowering.builder.add_talk(&talk);
+    let reads_speakers = !tops.flatten().any(is_off);
+    Lowering::new(program, TOP, reads_speakers, ids, builder).declare(scripts);
+    for (index, scope) in program
+        .scopes
+        .iter()
+        .enumerate()
+        .skip(usize::from(!program.has_start))
+    {
+        let mut problems = Vec::new();
+        let unread = scope
+            .flow
+            .and_then(|it| Some(parse::body(it.unread?, it.name.span.file(), &mut problems)));
+        for (span, problem) in problems {
+            builder.report(span, problem);
+        }
+        let body = Vec::from_iter(scope.body.iter().copied().chain(unread.iter().flatten()));
+        let talk = Lowering::new(program, index, reads_speakers, ids, builder).talk(&body);
+        builder.add_talk(&talk);
     }
 }
 
@@ -96,6 +98,27 @@ fn leaves(steps: &[Step]) -> bool {
 }
 
 impl<'a, 's> Lowering<'a, 's> {
+    fn new(
+        program: &'a Program<'a, 's>,
+        scope: usize,
+        reads_speakers: bool,
+        ids: &'a mut Ids<'s>,
+        builder: &'a mut StoryBuilder,
+    ) -> Self {
+        Self {
+            program,
+            ids,
+            builder,
+            reads_speakers,
+            scope,
+            locals: HashSet::default(),
+            scratch: 0,
+            gathers: HashMap::default(),
+            exit: None,
+            depth: 0,
+        }
+    }
+
     fn report(
         &mut self,
         code: &'static str,
@@ -160,12 +183,9 @@ impl<'a, 's> Lowering<'a, 's> {
         }
     }
 
-    fn talk(&mut self, index: usize) -> Talk<'a> {
-        self.scope = index;
-        let scope = self.own();
+    fn talk(&mut self, body: Nodes<'_, 'a, 's>) -> Talk<'s> {
+        let (index, scope) = (self.scope, self.own());
         self.ids.begin_talk(&scope.talk);
-        self.gathers.clear();
-        self.locals.clear();
         for name in scope.parameters().iter().map(|it| it.name) {
             if !self.locals.insert(name.text) {
                 self.report(
@@ -176,7 +196,7 @@ impl<'a, 's> Lowering<'a, 's> {
                 );
             }
         }
-        for node in &scope.body {
+        for node in body {
             node.walk(&mut |node| match node {
                 Node::Assign(it) if it.is_new_temporary => _ = self.locals.insert(it.name.text),
                 _ => {}
@@ -184,13 +204,13 @@ impl<'a, 's> Lowering<'a, 's> {
         }
         let (span, mut steps) = (
             scope.flow.map_or(self.program.start, |it| it.name.span),
-            Vec::new(),
+            Vec::with_capacity(body.len().min(32)),
         );
-        self.weave(&scope.body, &None, !scope.is_function(), &mut steps);
+        self.weave(body, &None, !scope.is_function(), &mut steps);
         // A knot with nothing of its own goes on to its first stitch.
         let first = scope.first_child.map(|it| &self.program.scopes[it]);
         if let Some(first) =
-            first.filter(|it| index != TOP && scope.body.is_empty() && it.parameters().is_empty())
+            first.filter(|it| index != TOP && body.is_empty() && it.parameters().is_empty())
         {
             let go = Go::new(
                 Way::Divert,
@@ -202,8 +222,8 @@ impl<'a, 's> Lowering<'a, 's> {
         if !scope.is_function() && !leaves(&steps) {
             push(&mut steps, StepKind::Done, span);
         }
-        let mut talk = Talk::new(scope.talk.as_str(), span, steps);
-        talk.headers = wording::headers(scope.body.iter().copied());
+        let mut talk = Talk::new(scope.talk.clone(), span, steps);
+        talk.headers = wording::headers(body.iter().copied());
         // A bark is a group of talks, which Ink cannot write, so this tag means something else.
         talk.headers.retain(|(key, _)| key != "bark");
         talk.parameters = scope
@@ -213,7 +233,7 @@ impl<'a, 's> Lowering<'a, 's> {
             .collect();
         (talk.counted, talk.untracked) = (true, scope.is_function());
         talk.within =
-            (scope.parent != TOP).then(|| self.program.scopes[scope.parent].talk.as_str().into());
+            (scope.parent != TOP).then(|| self.program.scopes[scope.parent].talk.clone().into());
         talk
     }
 
@@ -227,6 +247,13 @@ impl<'a, 's> Lowering<'a, 's> {
         let scratch = self.scratch;
         while let Some(node) = nodes.first() {
             self.scratch = scratch;
+            if let [Node::Text(text, span), Node::Break(_), rest @ ..] = nodes
+                && starts_line
+                && self.say_plainly(text, *span, steps)
+            {
+                nodes = rest;
+                continue;
+            }
             let length = self.fragment_length(nodes, false);
             let ends_line = length > 0 && matches!(nodes.get(length), Some(Node::Break(_)));
             match length {

@@ -1,7 +1,6 @@
 //! Everything that the files declare together, and what a name means where it is written.
 
-use std::collections::{HashMap, HashSet};
-
+use fnv::{FnvHashMap as HashMap, FnvHashSet as HashSet};
 use greenroom_story::source::{FileId, Span};
 
 use super::syntax::{Expr, ExprKind, Flow, Name, Node, Parameter, Script};
@@ -332,7 +331,7 @@ fn tops<'a, 's>(
             .flat_map(|it| sources.included_by(it))
             .map(|it| it.1),
     );
-    let (mut body, mut seen) = (Vec::new(), HashSet::new());
+    let (mut body, mut seen) = (Vec::new(), HashSet::default());
     for main in all.clone().filter(|it| !included.contains(it)).chain(all) {
         let mut open = Vec::from_iter(seen.insert(main).then(|| (main, scripts[main].top.iter())));
         while let Some((file, nodes)) = open.last_mut() {

@@ -41,30 +41,45 @@ struct Within {
     has_bars: bool,
 }
 
+/// A knot that declares nothing is left [unread](super::syntax::Flow::unread) until it is lowered, so
+/// that a large story's syntax is never in memory all at once.
 pub(super) fn parse<'s>(text: &'s str, file: FileId, problems: &mut Vec<Problem>) -> Script<'s> {
-    let mut parser = Parser {
-        text,
-        at: 0,
-        file,
-        script: Script::default(),
-        problems,
-        depth: 0,
-        patience: 16 * text.len() + 10_000,
-        unclosed: 0,
-        within: Within::default(),
-    };
+    let mut parser = Parser::new(text, 0, file, problems);
     parser.script.top = parser.statements(false);
     while !parser.rest().is_empty() {
         let start = parser.at;
-        let flow = parser
+        let heading = parser
             .heading()
             .map_err(|problem| parser.recover(start, *problem));
-        let mut body = parser.statements(false);
-        body.shrink_to_fit();
-        let flows = &mut parser.script.flows;
-        flows.extend(flow.ok().map(|flow| super::syntax::Flow { body, ..flow }));
+        let Ok(mut flow) = heading else {
+            parser.statements(false);
+            continue;
+        };
+        match parser
+            .length_of_private_body()
+            .filter(|_| !flow.is_function)
+        {
+            Some(length) => {
+                flow.unread = Some((&text[..parser.at + length], parser.at));
+                parser.at += length;
+            }
+            None => {
+                flow.body = parser.statements(false);
+                flow.body.shrink_to_fit();
+            }
+        }
+        parser.script.flows.push(flow);
     }
     parser.script
+}
+
+/// The body of a flow that was left unread.
+pub(super) fn body<'s>(
+    (text, start): (&'s str, usize),
+    file: FileId,
+    problems: &mut Vec<Problem>,
+) -> Vec<Node<'s>> {
+    Parser::new(text, start, file, problems).statements(false)
 }
 
 /// Where each `INCLUDE` has its path.
@@ -83,10 +98,74 @@ fn included_path(line: &str) -> Option<&str> {
     Some(path.trim_matches(is_blank)).filter(|path| !path.is_empty())
 }
 
-impl<'s> Parser<'s, '_> {
+impl<'s, 'p> Parser<'s, 'p> {
+    fn new(text: &'s str, at: usize, file: FileId, problems: &'p mut Vec<Problem>) -> Self {
+        Self {
+            text,
+            at,
+            file,
+            script: Script::default(),
+            problems,
+            depth: 0,
+            patience: 16 * (text.len() - at) + 1_000,
+            unclosed: 0,
+            within: Within::default(),
+        }
+    }
+
+    /// Up to the next heading, unless there may be a label, a declaration or a heading on the way.
+    fn length_of_private_body(&mut self) -> Option<usize> {
+        let (start, bytes) = (self.at, self.rest().as_bytes());
+        let is_public = |line: &str| {
+            let has_label = |(before, _): (&str, &str)| {
+                before.trim_end_matches(is_blank).ends_with(['*', '+', '-'])
+            };
+            line.match_indices('(')
+                .any(|(at, _)| has_label(line.split_at(at)))
+                || ["VAR", "CONST", "LIST", "EXTERNAL"]
+                    .iter()
+                    .any(|word| line.contains(word))
+                || line.contains('=')
+                    && line.starts_with('-')
+                    && line
+                        .split(['-', ':'])
+                        .any(|it| it.trim_start_matches(is_blank).starts_with('='))
+        };
+        let mut length = Some(bytes.len());
+        let mut ends = memchr::memchr2_iter(b'\r', b'\n', bytes).chain([bytes.len()]);
+        let mut from = ends.next().unwrap_or_default();
+        for end in ends {
+            let line = self.text[start + from + 1..start + end].trim_start_matches(is_blank);
+            (self.at, from) = (start + end - line.len(), end);
+            match line.as_bytes() {
+                [b'=', ..] if self.is_at_heading() => length = Some(self.at - start),
+                [b'-', ..]
+                | [b'V', b'A', ..]
+                | [b'C', b'O', ..]
+                | [b'L', b'I', ..]
+                | [b'E', b'X', ..]
+                    if is_public(line) =>
+                {
+                    length = None
+                }
+                [b'*' | b'+', ..]
+                    if line
+                        .trim_start_matches(|it| is_blank(it) || "*+".contains(it))
+                        .starts_with('(') =>
+                {
+                    length = None
+                }
+                _ => continue,
+            }
+            break;
+        }
+        self.at = start;
+        length
+    }
+
     /// Up to the next heading, or in a block up to the next branch or its end.
     fn statements(&mut self, in_block: bool) -> Vec<Node<'s>> {
-        let mut nodes = Vec::new();
+        let mut nodes = Vec::with_capacity(if in_block { 4 } else { 24 });
         loop {
             self.skip_lines();
             let ends_block = in_block && (self.is_at_dash() || self.rest().starts_with('}'));

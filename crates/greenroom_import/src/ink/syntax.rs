@@ -12,7 +12,6 @@ pub(super) struct Script<'s> {
     pub lists: Vec<(Name<'s>, Vec<ListItem<'s>>)>,
     /// Each with how many parameters it has.
     pub externals: Vec<(Name<'s>, usize)>,
-    pub has_glue: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +40,8 @@ pub(super) struct Flow<'s> {
     pub is_function: bool,
     pub parameters: Vec<Parameter<'s>>,
     pub body: Vec<Node<'s>>,
+    /// In place of the body, if nothing elsewhere needs it: the file up to its end, and its start.
+    pub unread: Option<(&'s str, usize)>,
 }
 
 pub(super) struct Parameter<'s> {

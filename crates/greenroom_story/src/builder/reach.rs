@@ -5,7 +5,7 @@ use crate::{
     Diagnostic, Value,
     arena::{Ix, NodeIx, OpIx, Set},
     code::{Code, Op},
-    graph::{Graph, Kind, Target},
+    graph::{Body, Graph, Kind, Target},
     source::{BinaryOp, UnaryOp, Way},
 };
 
@@ -180,6 +180,15 @@ fn finishing(graph: &Graph, code: &Code) -> Vec<bool> {
 }
 
 pub(super) fn check(graph: &Graph, code: &Code, findings: &mut Findings) {
+    // Of generated steps only dead ends are reported, and each of those goes round through one.
+    let may_loop = |node: NodeIx| match graph.nodes[node].kind {
+        Kind::Goto(label) => label <= node,
+        kind => matches!(kind, Kind::Jump(_) | Kind::Call(_)),
+    };
+    let is_generated = |body: &Body| findings.is_generated(graph.nodes[body.root].span);
+    if graph.bodies.iter().all(is_generated) && !graph.nodes.indices().any(may_loop) {
+        return;
+    }
     let (reached, finishes) = (reachable(graph, code), finishing(graph, code));
     let mut report = |node: NodeIx, code, message: &str, remedy: &str| {
         let span = graph.nodes[node].span;

@@ -29,7 +29,7 @@ pub(crate) struct Evaluator<'a> {
     pub frames: Vec<Frame>,
     /// How many options and fallbacks that strand has on offer.
     pub offered: u32,
-    pub trial: Option<Trial>,
+    pub trial: Option<Box<Trial>>,
 }
 
 pub(super) fn text_too_long() -> String {

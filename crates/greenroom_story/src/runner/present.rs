@@ -105,7 +105,7 @@ impl<'a, 'e> Presenter<'a, 'e> {
             Kind::Choice => {}
             _ => return Ok(None),
         }
-        let mut options = Vec::new();
+        let mut options = Vec::with_capacity(graph.children(node).count());
         for arm in graph.children(node) {
             options.extend(self.option(arm, false)?);
         }
@@ -114,6 +114,7 @@ impl<'a, 'e> Presenter<'a, 'e> {
     }
 
     /// An offered one has its label evaluated first, and its condition even if it is used up.
+    #[inline]
     pub fn option(
         &mut self,
         arm: NodeIx,

@@ -54,6 +54,7 @@ impl Runner {
     }
 
     /// Swaps a strand's frames with the evaluator's: once to lend them, and again to have them back.
+    #[inline]
     pub(super) fn lend_frames(&mut self, strand: usize, evaluator: &mut Evaluator) {
         let own = &mut self.strands[strand];
         std::mem::swap(&mut own.frames, &mut evaluator.frames);
@@ -71,6 +72,12 @@ impl Runner {
         evaluator: &mut Evaluator,
         evaluate: impl FnOnce(&mut Evaluator) -> Result<T, RunError>,
     ) -> Result<T, RunError> {
+        if evaluator.story.code.locals.items.is_empty()
+            && self.strands[strand].weave.offers.is_empty()
+        {
+            evaluator.offered = 0;
+            return evaluate(evaluator);
+        }
         self.lend_frames(strand, evaluator);
         let result = evaluate(evaluator);
         self.lend_frames(strand, evaluator);
@@ -94,7 +101,8 @@ impl Runner {
                     evaluator.state_mut()?.begin_visit(graph.talks.name(talk));
                 }
                 let roots = &graph.talks[talk];
-                let body = match graph.body_of(roots[0]).is_member {
+                let first = graph.body_of(roots[0]);
+                let body = match first.is_member {
                     true => {
                         let strategy = evaluator.state().salience_of(talk);
                         salience::pick(evaluator, strategy, roots.iter().copied())
@@ -103,7 +111,7 @@ impl Runner {
                 };
                 match body.map_err(|error| error.at(story, roots[0]))? {
                     Some(root) => {
-                        Self::count_entry(evaluator, talk, [None; 2])?;
+                        Self::count_entry(evaluator, first, [None; 2])?;
                         self.strands[strand].top().place = Place::Into(root);
                         return Ok(Moved::On);
                     }
@@ -151,7 +159,7 @@ impl Runner {
         }
         let graph = &evaluator.story.graph;
         let kind = graph.nodes[node].kind;
-        if !self.strands[strand].weave.is_idle() && interrupts_text(kind) {
+        if self.strands[strand].weave.has_output() && interrupts_text(kind) {
             self.strands[strand].top().place = Place::At(node);
             if evaluator.trial.is_some() {
                 return Ok(Moved::Yielded);
@@ -274,10 +282,17 @@ impl Runner {
         let (status, moved) = if self.floor.is_some() {
             (Status::WantsFloor, Moved::Yielded)
         } else {
-            self.lend_frames(strand, evaluator);
+            let has_scope = !self.story.code.locals.items.is_empty()
+                || !self.strands[strand].weave.offers.is_empty();
+            evaluator.offered = 0;
+            if has_scope {
+                self.lend_frames(strand, evaluator);
+            }
             let floor =
                 Presenter::new(&self.story, evaluator, &[]).present(node, self.shows_empty_menus);
-            self.lend_frames(strand, evaluator);
+            if has_scope {
+                self.lend_frames(strand, evaluator);
+            }
             self.floor = floor?;
             match self.floor.clone() {
                 Some(Floor::Line(line)) => (Status::HasFloor, Moved::Gave(Beat::Line(line))),

@@ -52,6 +52,10 @@ impl Weave {
             && self.due.is_none()
     }
 
+    pub(super) fn has_output(&self) -> bool {
+        !self.output.is_empty()
+    }
+
     fn available(&self) -> impl Iterator<Item = (&Offer, &MenuOption)> {
         let offers = self.offers.iter();
         let all = offers.flat_map(|offer| offer.options.iter().map(move |option| (offer, option)));
@@ -120,6 +124,7 @@ impl Offer {
 
 impl Runner {
     /// Runs a step of one of the kinds that weave.
+    #[inline(never)]
     pub(super) fn weave(
         &mut self,
         strand: usize,

@@ -24,6 +24,7 @@ impl<'a> Marked<'a> {
         }
     }
 
+    #[inline]
     pub fn plain(text: &str, locale: &'a Locale) -> Self {
         Self {
             is_plain: true,
@@ -54,7 +55,20 @@ impl<'a> Marked<'a> {
         })
     }
 
+    #[inline]
     pub fn finish(self, tidies: bool, wanted: &Locale) -> LineText {
+        if self.is_plain && !wanted.is_pseudo() {
+            let (text, locale) = (self.text, self.locale.clone());
+            return LineText {
+                text,
+                spans: Vec::new(),
+                locale,
+            };
+        }
+        self.read_markup(tidies, wanted)
+    }
+
+    fn read_markup(self, tidies: bool, wanted: &Locale) -> LineText {
         let parsed = match (self.is_plain, tidies) {
             (true, _) => markup::Parsed {
                 text: self.text,

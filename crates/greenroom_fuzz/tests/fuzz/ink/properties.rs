@@ -69,7 +69,10 @@ fn tagging_keeps_every_id_and_every_save() {
         let mut events = 0;
         let swapped = play(Player::new(&stories[0], 1), |player| {
             events += 1;
-            assert!(events % 4 > 0 || player.reload(&stories[events / 4 % 2]).is_empty());
+            if events % 4 == 0 {
+                let report = player.reload(&stories[events / 4 % 2]);
+                assert!(report.is_empty(), "{seed} {events}: {report:?}");
+            }
         });
         assert_eq!(swapped, plainly(&stories[0]), "{seed}");
     }

@@ -86,6 +86,30 @@ impl<'a, 's> Lowering<'a, 's> {
         }
     }
 
+    /// Says a whole line that needs no more than its speaker taking off, as most do.
+    pub(super) fn say_plainly(&mut self, text: &'s str, span: Span, steps: &mut Steps<'s>) -> bool {
+        if text.is_empty()
+            || text.starts_with(' ')
+            || text.ends_with(' ')
+            || !wording::is_ready(text)
+        {
+            return false;
+        }
+        let (id, is_derived) = self.ids.fragment(span);
+        push(
+            steps,
+            StepKind::Say(Fragment::new(Line::new(id, span))),
+            span,
+        );
+        if let Some(StepKind::Say(fragment)) = steps.last_mut().map(|step| &mut step.kind) {
+            let split = wording::split_speaker(text).filter(|_| self.reads_speakers);
+            fragment.line.speaker = split.map(|(name, _)| Speaker::Named(name.into()));
+            fragment.line.text = Some(split.map_or(text, |(_, rest)| rest).into());
+            (fragment.line.id_is_derived, fragment.ends_line) = (is_derived, true);
+        }
+        true
+    }
+
     pub(super) fn say(
         &mut self,
         nodes: Nodes<'_, 'a, 's>,
@@ -190,7 +214,7 @@ impl<'a, 's> Lowering<'a, 's> {
             .find(|it| it.0 == "speaker" && !it.1.is_empty());
         line.speaker = tagged.map(|(_, name)| Speaker::Named(name.to_owned().into()));
         let reads_speaker = self.reads_speakers && edges.0 && line.speaker.is_none();
-        let mut opening = Cow::Borrowed("");
+        let (mut opening, mut is_ready) = (Cow::Borrowed(""), false);
         if let [Node::Print(name), Node::Text(text, _), rest @ ..] = nodes
             && let Some(text) = text
                 .strip_prefix(": ")
@@ -199,7 +223,15 @@ impl<'a, 's> Lowering<'a, 's> {
             line.speaker = Some(Speaker::Computed(Box::new(self.value(name, steps))));
             (opening, nodes) = (wording::plain(text), rest);
         } else if let [Node::Text(text, _), rest @ ..] = nodes {
-            (opening, nodes) = (wording::plain(text), rest);
+            is_ready = wording::is_ready(text);
+            (opening, nodes) = (
+                if is_ready {
+                    (*text).into()
+                } else {
+                    wording::plain(text)
+                },
+                rest,
+            );
             fragment.space_before = opening.starts_with(is_blank);
             opening = part(opening, |it| it.trim_start_matches(is_blank));
             let has_more = |rest: &str| !(rest.is_empty() && nodes.is_empty() && edges.1);
@@ -212,7 +244,7 @@ impl<'a, 's> Lowering<'a, 's> {
             }
         }
         let mut text = opening;
-        if !nodes.is_empty() || !wording::is_ready(&text) {
+        if !(nodes.is_empty() && is_ready) {
             let mut draft = Draft {
                 keeps_values: keeps_values || nodes.iter().any(|it| self.needs_steps(it)),
                 has_markup: text.contains("[/")

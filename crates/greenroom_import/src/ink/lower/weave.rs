@@ -199,7 +199,11 @@ impl<'a, 's> Lowering<'a, 's> {
 
     /// What follows once a choice is taken.
     fn outcome(&mut self, choice: &'a Choice<'s>, point: &Point<'_, 'a, 's>) -> Steps<'s> {
-        let (span, exit, mut steps) = (choice.bullet.span, self.exit.clone(), Vec::new());
+        let (span, exit, mut steps) = (
+            choice.bullet.span,
+            self.exit.clone(),
+            Vec::with_capacity(point.content.len() / 2 + 3),
+        );
         if let Some(label) = choice.bullet.label {
             push(&mut steps, StepKind::Anchor(label.text.into()), label.span);
         }

@@ -26,16 +26,30 @@ pub(super) fn plain(written: &str) -> Cow<'_, str> {
 }
 
 pub(super) fn is_space(written: &str) -> bool {
-    written.chars().all(|it| is_blank(it) || it == '\\') && plain(written).chars().all(is_blank)
+    written
+        .bytes()
+        .all(|it| matches!(it, b' ' | b'\t' | b'\\' | 0x7F))
+        && plain(written).chars().all(is_blank)
 }
 
-/// Whether plain text needs no change to be a line's.
+/// Whether text needs no change to be a line's.
 pub(super) fn is_ready(text: &str) -> bool {
-    let is_special = |byte| matches!(byte, b'{' | b'}' | b'[' | b']' | b'\\' | b'<' | b'\t');
-    !text
-        .bytes()
-        .fold(false, |found, byte| found | is_special(byte))
-        && !text.contains("  ")
+    let (bytes, next) = (
+        text.as_bytes(),
+        text.as_bytes().get(1..).unwrap_or_default(),
+    );
+    // With the case bit set, the brackets, the braces and the backslash lie side by side.
+    let is_special = |byte: u8| {
+        ((byte | 0x20).wrapping_sub(b'{') < 3) | (byte == b'<') | (byte == b'\t') | (byte == 0x7F)
+    };
+    let pairs = bytes
+        .iter()
+        .zip(next)
+        .map(|(a, b)| is_special(*b) | (*a == b' ') & (*b == b' '));
+    !pairs.fold(
+        bytes.first().is_some_and(|it| is_special(*it)),
+        |found, is_bad| found | is_bad,
+    )
 }
 
 /// Adds plain text to a line's. Ink has no markup, so brackets are ours only where they close.
@@ -68,8 +82,13 @@ pub(super) fn has_markup(node: &Node) -> bool {
 /// a capital first if there are several.
 pub(super) fn split_speaker(text: &str) -> Option<(&str, &str)> {
     const LONGEST: usize = 64;
-    let colon = text.bytes().take(LONGEST).position(|byte| byte == b':')?;
+    let colon = memchr::memchr(b':', &text.as_bytes()[..text.len().min(LONGEST)])?;
     let (name, rest) = (&text[..colon], text[colon + 1..].strip_prefix([' ', '\t'])?);
+    if name.starts_with(|it: char| it.is_ascii_alphabetic())
+        && name.bytes().all(|it| it.is_ascii_alphanumeric())
+    {
+        return Some((name, rest.trim_start_matches(is_blank)));
+    }
     let is_word = |word: &str| {
         !word.is_empty()
             && word

@@ -9,9 +9,13 @@ use crate::ink::syntax::{Name, Path};
 use crate::ink::{Problem, error};
 
 /// Scripts such as Arabic and Devanagari have marks within their words.
+#[inline]
 pub(super) fn is_name_char(character: char) -> bool {
+    if character.is_ascii() {
+        return character.is_ascii_alphanumeric() || character == '_';
+    }
     character.is_alphanumeric()
-        || matches!(character, '_' | '\u{300}'..='\u{36F}' | '\u{591}'..='\u{DFF}')
+        || matches!(character, '\u{300}'..='\u{36F}' | '\u{591}'..='\u{DFF}')
 }
 
 impl<'s> Parser<'s, '_> {
@@ -42,22 +46,29 @@ impl<'s> Parser<'s, '_> {
         .into()
     }
 
+    fn blanks(&self) -> usize {
+        let rest = self.text.as_bytes()[self.at..].iter();
+        rest.take_while(|it| is_blank(char::from(**it))).count()
+    }
+
     pub(super) fn skip_blanks(&mut self) {
-        self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+        self.at += self.blanks();
     }
 
     pub(super) fn skip_lines(&mut self) {
-        let rest = self
-            .rest()
-            .trim_start_matches(|it| is_blank(it) || matches!(it, '\r' | '\n'));
-        self.at = self.text.len() - rest.len();
+        let rest = self.text.as_bytes()[self.at..].iter();
+        self.at += rest
+            .take_while(|it| matches!(it, b'\r' | b'\n') || is_blank(char::from(**it)))
+            .count();
     }
 
     /// Takes a mark, and the blanks before it, if it comes next.
+    #[inline]
     pub(super) fn eat(&mut self, mark: &str) -> bool {
-        let rest = self.rest().trim_start_matches(is_blank).strip_prefix(mark);
-        rest.map(|rest| self.at = self.text.len() - rest.len())
-            .is_some()
+        let start = self.at + self.blanks();
+        let is_next = self.text.as_bytes()[start..].starts_with(mark.as_bytes());
+        self.at = if is_next { start + mark.len() } else { self.at };
+        is_next
     }
 
     pub(super) fn expect(&mut self, mark: &str, remedy: &str) -> Parsed<()> {
@@ -82,7 +93,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     pub(super) fn peek_word(&self) -> &'s str {
-        let rest = self.rest().trim_start_matches(is_blank);
+        let rest = &self.text[self.at + self.blanks()..];
         &rest[..rest.find(|it| !is_name_char(it)).unwrap_or(rest.len())]
     }
 

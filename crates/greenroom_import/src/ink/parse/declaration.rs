@@ -32,6 +32,7 @@ impl<'s> Parser<'s, '_> {
             is_function,
             parameters,
             body: Vec::new(),
+            unread: None,
         })
     }
 

@@ -49,7 +49,10 @@ impl<'s> Parser<'s, '_> {
         loop {
             self.skip_blanks();
             let (rest, word) = (self.rest(), self.peek_word());
-            let is_next = |sign: &str| sign == word || word.is_empty() && rest.starts_with(sign);
+            let is_next = |sign: &str| {
+                sign.bytes().next() == rest.bytes().next()
+                    && (sign == word || word.is_empty() && rest.starts_with(sign))
+            };
             let next = OPERATORS
                 .iter()
                 .find(|(sign, ..)| is_next(sign) && !rest.starts_with("->"));

@@ -3,8 +3,17 @@
 use greenroom_story::source::Way;
 
 use super::{Parsed, Parser};
-use crate::ink::comments::is_blank;
+use crate::ink::comments::{GAP, is_blank};
 use crate::ink::syntax::{Divert, Node};
+
+const MAY_END_TEXT: [bool; 256] = {
+    let (mut table, marks, mut index) = ([false; 256], b"\r\n{}\\\"|[]#-<", 0);
+    while index < marks.len() {
+        table[marks[index] as usize] = true;
+        index += 1;
+    }
+    table
+};
 
 /// Drops the blanks at the end of the nodes after `from`, and says whether text was last.
 fn trim_end(nodes: &mut Vec<Node>, from: usize) -> bool {
@@ -70,12 +79,11 @@ impl<'s> Parser<'s, '_> {
         loop {
             let start = self.at;
             self.at += self.text_length();
-            if self.at > start {
+            if self.text[start..self.at].contains(|it| it != GAP) {
                 nodes.push(Node::Text(&self.text[start..self.at], self.since(start)));
             }
             if self.rest().starts_with("<>") {
                 self.at += 2;
-                self.script.has_glue = true;
                 nodes.push(Node::Glue(self.since(self.at - 2)));
             } else if self.rest().starts_with('{') {
                 nodes.push(self.nested(Self::braces)?);
@@ -87,9 +95,26 @@ impl<'s> Parser<'s, '_> {
 
     fn text_length(&self) -> usize {
         let (bytes, within, mut at) = (self.rest().as_bytes(), self.within, 0);
-        while let Some(byte) = bytes.get(at) {
+        loop {
+            // Prose is passed many bytes at a time: no mark lies from `.` to `z` but these.
+            let is_prose = |byte: u8| {
+                (byte == b' ')
+                    | (byte.wrapping_sub(b'.') <= b'z' - b'.')
+                        & (byte.wrapping_sub(b'[') > 2)
+                        & (byte != b'<')
+            };
+            let (chunks, _) = bytes[at..].as_chunks::<16>();
+            at += 16
+                * chunks
+                    .iter()
+                    .take_while(|chunk| chunk.iter().fold(true, |all, it| all & is_prose(*it)))
+                    .count();
+            at += bytes[at..]
+                .iter()
+                .take_while(|byte| !MAY_END_TEXT[usize::from(**byte)])
+                .count();
+            let Some(byte) = bytes.get(at) else { break };
             match (byte, bytes.get(at + 1)) {
-                (b'a'..=b'z' | b' ', _) => {}
                 (b'\r' | b'\n' | b'{' | b'}', _) => break,
                 (b'\\', Some(next)) if next.is_ascii() && !matches!(next, b'\r' | b'\n') => at += 1,
                 (b'"', _) if within.string => break,

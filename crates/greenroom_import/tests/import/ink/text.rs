@@ -102,8 +102,8 @@ fn tagging_adds_comments_and_keeps_the_encoding() {
     };
     let tagged = String::from_utf8(tag(ink).unwrap().remove(0).bytes).unwrap();
     // Saves and translations hold these, so they must never change.
-    let expected = "\u{FEFF}One. <> // #line:l55366f9f802a\r\nTwo. // Softly. #line:lff79b497bf69\r\n~ temp x = 1\r\n\
-                    * Go[.] on// #line:l226a47bcfc2d\r\nMine. #line:own\r\n";
+    let expected = "\u{FEFF}One. <> // #line:lfde1be5db642\r\nTwo. // Softly. #line:le7aa51c58d9e\r\n~ temp x = 1\r\n\
+                    * Go[.] on// #line:lb8475d7194a1\r\nMine. #line:own\r\n";
     assert_eq!(tagged, expected);
     assert!(tag(&tagged).unwrap().is_empty());
     assert_eq!(

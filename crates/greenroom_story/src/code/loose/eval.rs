@@ -262,11 +262,11 @@ impl Evaluator<'_> {
 
     /// Runs something that leaves no trace: it cannot call the game, and its changes are undone.
     pub fn on_trial<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Result<T, RunError> {
-        self.trial = Some(Trial {
+        self.trial = Some(Box::new(Trial {
             changes: Vec::new(),
             streams: self.state().streams.clone(),
             operations: self.operations,
-        });
+        }));
         let result = run(self);
         let Some(trial) = self.trial.take() else {
             return Ok(result);

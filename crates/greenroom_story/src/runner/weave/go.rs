@@ -4,7 +4,7 @@ use crate::{
     RunError, RunErrorKind, StartError,
     arena::{NodeIx, TalkIx},
     code::{eval::Evaluator, loose::Datum},
-    graph::{Go, Target},
+    graph::{Body, Go, Target},
     limits,
     runner::{Frame, Place, Runner},
     source::Way,
@@ -99,7 +99,7 @@ impl Runner {
             frame.set_local(name, value);
         }
         if !body.is_member {
-            Self::count_entry(evaluator, talk, [Some(from.talk), from.within])?;
+            Self::count_entry(evaluator, body, [Some(from.talk), from.within])?;
         }
         Ok(())
     }
@@ -107,12 +107,11 @@ impl Runner {
     /// Counts a talk and the one that it is within, unless the flow was in them already.
     pub(in crate::runner) fn count_entry(
         evaluator: &mut Evaluator,
-        talk: TalkIx,
+        body: &Body,
         was_in: [Option<TalkIx>; 2],
     ) -> Result<(), RunError> {
         let graph = &evaluator.story.graph;
-        let body = graph.body_of(graph.talks[talk][0]);
-        for entered in [body.within, body.is_counted.then_some(talk)] {
+        for entered in [body.within, body.is_counted.then_some(body.talk)] {
             if let Some(talk) = entered.filter(|_| !was_in.contains(&entered)) {
                 evaluator.count_place(graph.talks.name(talk))?;
             }
