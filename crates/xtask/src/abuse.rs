@@ -29,9 +29,9 @@ pub fn chaos(arguments: &[String]) -> Result<(), Failure> {
         .env("GREENROOM_CHAOS_SEED", seed.to_string()))
 }
 
-pub fn bench_frame() -> Result<(), Failure> {
+pub fn bench_in_engine(name: &str) -> Result<(), Failure> {
     packages::install(&[Need::Build])?;
-    run(optimised_test().args(["--bench", "frame"]))
+    run(optimised_test().args(["--bench", name]))
 }
 
 /// A release build of no more than filming needs, with threads to build the trees on.

@@ -35,8 +35,9 @@ cargo xtask COMMAND
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
-const FEATURES: [&str; 9] = [
+const FEATURES: [&str; 10] = [
     "articy",
+    "expressive",
     "input",
     "performer",
     "schedule",
@@ -70,7 +71,7 @@ fn dispatch(arguments: &[String]) -> Result<(), Failure> {
         "tour" if has_folder => tour(rest),
         "audition" => audition(&[], rest),
         "screen-test" if has_folder => audition(&["screen-test"], rest),
-        "bench" if rest == ["frame"] => abuse::bench_frame(),
+        "bench" if rest == ["frame"] || rest == ["acting"] => abuse::bench_in_engine(&rest[0]),
         "bench" if rest.first().is_some_and(|it| it == "sight") => abuse::bench_sight(&rest[1..]),
         "bench" => bench(rest),
         "chaos" => abuse::chaos(rest),

@@ -192,3 +192,17 @@ fn a_game_s_own_type_is_an_argument_like_any_other() {
     let found = game.world().resource::<ActiveStory>().diagnostics();
     assert!(found.iter().any(|it| it.is_error()), "{found}");
 }
+
+#[test]
+fn a_slip_in_a_commands_name_is_warned_of_when_the_story_loads() {
+    let set_up = |app: &mut App| _ = app.add_story_command("give_item", |_: In<CommandCall>| {});
+    let script = "<<give_item bun>>\n<<give_itme bun>>\nBaker: There.";
+    let game = TestGame::builder().script(script).with(set_up).build();
+    let found = game.world().resource::<ActiveStory>().diagnostics();
+    let found = found.to_string();
+    assert_eq!(found.matches("warning").count(), 1, "{found}");
+    assert!(
+        found.contains("test.yarn:4") && found.contains("`give_item`"),
+        "{found}"
+    );
+}

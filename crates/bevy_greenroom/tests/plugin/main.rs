@@ -14,6 +14,7 @@ mod dialogue;
 mod doors;
 mod doubles;
 mod exits;
+mod expressive;
 mod formats;
 mod holds;
 mod inspection;

@@ -159,6 +159,43 @@ fn the_voice_language_is_apart_from_the_subtitles_and_falls_back() {
     assert_eq!(levels, [50.0, 25.0, 25.0, 50.0]);
 }
 
+/// The hundredths of full scale at which the first line is heard.
+fn level(game: TestGameBuilder, locale: &str) -> f32 {
+    let mut game = game.build();
+    game.world_mut().resource_mut::<VoiceSettings>().locale = locale.parse().ok();
+    game.talk_to("Baker");
+    listen(&mut game);
+    game.run_for(secs(0.3));
+    (heard(&game).peak(0.1..0.2) * 100.0).round()
+}
+
+#[test]
+fn a_clip_may_be_named_by_its_line_id_and_be_an_mp3() {
+    let game = || capturing("Baker: One. #line:Act1_One");
+    let by_id = game().file("voice/en/Act1_One.wav", tone(&[(1.0, 0.5)]));
+    assert_eq!(level(by_id, "en"), 50.0);
+    // Half a second of 440 Hz at half amplitude.
+    let mp3 = game().file("voice/en/Act1_One.mp3", *include_bytes!("tone.mp3"));
+    assert_near(level(mp3, "en"), 50.0, 4.0);
+}
+
+#[test]
+fn taiwan_hears_the_traditional_chinese_recording() {
+    let story = r#"(version: 1, sources: ["a.yarn"],
+        locales: {"zh-Hans": ["s.ftl"], "zh-Hant": ["t.ftl"]})"#;
+    let game = || {
+        TestGame::builder()
+            .file("a.story.ron", story)
+            .file("a.yarn", format!("title: Start\n---\n{TALK}\n==="))
+            .file("s.ftl", "one = 简")
+            .file("t.ftl", "one = 繁")
+            .file("voice/zh-Hans/one.wav", tone(&[(1.0, 0.25)]))
+            .file("voice/zh-Hant/one.wav", tone(&[(1.0, 0.5)]))
+            .with(|app| _ = app.insert_resource(SoundOutput::Capture))
+    };
+    assert_eq!(["zh-TW", "zh-CN"].map(|it| level(game(), it)), [50.0, 25.0]);
+}
+
 #[test]
 fn changing_the_subtitles_language_does_not_restart_the_clip() {
     let mut game = talking(voiced(1.0));

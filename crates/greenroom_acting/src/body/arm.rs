@@ -4,7 +4,7 @@ use glam::{FloatExt, Quat, Vec3, vec3};
 use greenroom_figure::{self as figure, Node};
 
 use super::skeleton::{Hinge, Skeleton};
-use crate::bearing::Hand;
+use crate::{bearing::Hand, motion::ease};
 
 /// The furthest that an elbow bends from straight.
 const MOST_BEND: f32 = 140f32.to_radians();
@@ -146,7 +146,9 @@ impl Arm {
         let elbow = skeleton.place(fore);
         let (a, b) = (shoulder.distance(elbow), elbow.distance(wrist));
         let nearest = (a * a + b * b + 2.0 * a * b * MOST_BEND.cos()).sqrt();
-        let gap = target.distance(shoulder).max(nearest).min(a + b);
+        // An elbow snaps as it locks.
+        let furthest = wrist.distance(shoulder).max(0.97 * (a + b));
+        let gap = target.distance(shoulder).max(nearest).min(furthest);
         let flex = skeleton.direction(self.upper, self.flex);
         // A straight arm's elbow is behind the way that it would bend.
         let now = (elbow - shoulder).reject_from(wrist - shoulder) - flex * 0.02 * a;
@@ -201,9 +203,12 @@ fn arc(from: Vec3, to: Vec3) -> Quat {
     })
 }
 
-/// The angle about `axis` from one direction to another.
+/// The angle about `axis` from one direction to another. It fades where the way round is about to
+/// change, or a limb would flip.
 fn twist(axis: Vec3, from: Vec3, to: Vec3) -> f32 {
     let axis = axis.normalize_or_zero();
-    let [from, to] = [from, to].map(|it| it.reject_from_normalized(axis));
-    from.cross(to).dot(axis).atan2(from.dot(to))
+    let [from, to] = [from, to].map(|it| it.normalize_or_zero().reject_from_normalized(axis));
+    let angle = from.cross(to).dot(axis).atan2(from.dot(to));
+    let sureness = ease(from.length().min(to.length()), 0.1, 0.7);
+    angle * sureness * ease(angle.abs(), std::f32::consts::PI, 1.9)
 }

@@ -61,7 +61,7 @@ impl Eyes {
     }
 
     pub fn blink(&mut self, when: f64) {
-        if when - self.blinked > 0.9 {
+        if when - self.blinked > 1.7 {
             self.next_blink = self.next_blink.min(when);
         }
     }
@@ -143,7 +143,7 @@ impl Eyes {
         while self.next_blink <= moment.now {
             self.blinked = self.next_blink;
             // Most gaps are short and a few are long, and now and then two blinks come together.
-            let gap = 1.4 + 7.0 * self.blinks.between(0.0, 1.0).powi(2);
+            let gap = 1.5 + 8.0 * self.blinks.between(0.0, 1.0).powi(2);
             self.next_blink += f64::from(if self.blinks.chance(0.1) { 0.4 } else { gap });
         }
         let face = &mut bearing.face;

@@ -18,9 +18,9 @@ const PROP_LEFT_OUT: f32 = 0.7;
 const WALL_FLOWN: f32 = 1.3;
 /// A post between the two in a two-shot, or a doorway, is worth going a long way round.
 const OBSTRUCTED: f32 = 4.0;
-/// A background this far behind a face has depth, and the cost of each third that has none.
+/// A background this far behind a face has depth, and the cost of one that has none.
 const DEPTH: f32 = 3.0;
-const FLAT_BACKGROUND: f32 = 0.8;
+const FLAT_BACKGROUND: f32 = 2.8;
 const MOST_PROPS: usize = 4;
 /// A flown wall's picture may be panned by this much of its size.
 const OPENING_MARGIN: f32 = 0.02;
@@ -311,17 +311,23 @@ impl Solver<'_> {
 
     /// Counts a wall close behind a face against the place.
     fn look_behind(&self, proposal: &Proposal<'_>, trial: &mut Trial) {
-        let ([subject], Some(_), false) = (&proposal.subjects[..], self.finesse, self.is_glancing)
-        else {
+        let ([subject], Some(_)) = (&proposal.subjects[..], self.finesse) else {
             return;
         };
         let lens = trial.lens;
-        for x in [0.12, 0.5, 0.88] {
+        let face = lens.view(subject.eyes).z;
+        // A wall beside them fills the frame too, unless it is the one that is looked through.
+        let start = if trial.omitted.wall.is_some() {
+            face
+        } else {
+            0.0
+        };
+        for (x, share) in [(0.15, 0.2), (0.5, 0.6), (0.85, 0.2)] {
             let ray = lens.ray(Vec2::new(x, 0.3));
-            let from = lens.position + ray * lens.view(subject.eyes).z;
-            let to = from + ray.normalize_or_zero() * DEPTH;
+            let [from, to] = [start, face + DEPTH].map(|it| lens.position + ray * it);
             let hit = self.sight.cast(from, to, &trial.omitted.props);
-            trial.cost += hit.map_or(0.0, |hit| FLAT_BACKGROUND * (1.0 - hit.distance / DEPTH));
+            let behind = hit.map_or(DEPTH, |hit| start + hit.distance / ray.length() - face);
+            trial.cost += FLAT_BACKGROUND * share * (1.0 - behind.max(0.0) / DEPTH);
         }
     }
 

@@ -163,10 +163,10 @@ fn a_repeated_set_up_is_never_quite_the_same() {
 
 #[test]
 fn a_single_looks_past_a_bare_wall() {
-    // From the usual place, the wall is all that is behind the baker.
+    // From the usual place, the end of a wall is right behind the baker's head.
     let depth = |reads: bool| {
         let mut shoot = Shoot::new(on_their_marks());
-        shoot.room.0.push(wall(2.0, -1.75, 0.1, 2.5));
+        shoot.room.0.push(wall(1.4, 0.22, 0.1, 1.2));
         let mut lines = turns(&[8; 3]);
         lines[2] = lines[2].with_mood(Mood::Tense);
         match reads {
@@ -174,17 +174,15 @@ fn a_single_looks_past_a_bare_wall() {
             false => lines.iter().for_each(|&line| _ = shoot.say(line)),
         }
         let shot = shoot.shot();
-        let depths = (-8i8..=8).map(|column| {
+        let depths = (-1i8..=1).map(|column| {
             let across = f32::from(column) / 8.0 * (shot.vfov / 2.0).tan() * 16.0 / 9.0;
             let ray = shot.pose.rotation * Vec3::new(across, 0.0, -1.0);
-            let from = shot.pose.position + ray * shot.focus_distance;
-            (shoot.room.first_hit(from, from + ray.normalize() * 3.0)).unwrap_or(3.0)
+            let (from, face) = (shot.pose.position, shot.focus_distance);
+            let hit = shoot.room.first_hit(from, from + ray * (face + 3.0));
+            hit.map_or(3.0, |it| (it / ray.length() - face).max(0.0))
         });
-        depths.sum::<f32>() / 17.0
+        depths.sum::<f32>() / 3.0
     };
-    assert!(
-        depth(true) > depth(false) + 0.3,
-        "{:?}",
-        [true, false].map(depth)
-    );
+    let [read, plain] = [true, false].map(depth);
+    assert!(read > 2.95 && plain < 2.6, "{read} and {plain} m");
 }

@@ -136,6 +136,23 @@ fn the_default_colours_have_enough_contrast_and_a_dark_one_in_markup_is_lifted()
 }
 
 #[test]
+fn a_name_in_another_script_is_drawn_with_another_of_the_themes_fonts() {
+    let font = include_bytes!("../../../../../assets/fonts/ZenMaruGothic-Bold.ttf");
+    let theme = r#"(version: 1, locale_typefaces: {"ja": (regular: "ja.ttf")})"#;
+    let builder = script("Hello.\nHello, さくら.").file("ja.ttf", font.to_vec());
+    let mut game = talking(builder.file("a.theme.ron", theme).with(with_layout));
+    load_theme(&mut game, |world, theme| {
+        let mut typefaces = theme.locale_typefaces.values();
+        typefaces.any(|typeface| world.resource::<Assets<Font>>().contains(&typeface.regular))
+    });
+    game.run_for(seconds(1.0));
+    game.advance();
+    game.run_for(seconds(2.0));
+    let line = text(&mut game, "さくら");
+    assert!(!super::village::lacks_a_glyph(&game, line));
+}
+
+#[test]
 fn no_japanese_character_is_left_alone_on_the_last_row() {
     let font = include_bytes!("../../../../../assets/fonts/ZenMaruGothic-Bold.ttf");
     let lines = (20..40).map(|length| format!("{}。\n", "あ".repeat(length)));

@@ -83,7 +83,7 @@ fn every_line(story: &Arc<Story>) -> String {
     format!("(version: 1, checks: Lenient, talks: [(name: \"EveryLine\", steps: [{steps}])])")
 }
 
-fn lacks_a_glyph(game: &TestGame, text: Entity) -> bool {
+pub fn lacks_a_glyph(game: &TestGame, text: Entity) -> bool {
     let block = game.world().get::<ComputedTextBlock>(text).unwrap();
     block.buffer().lines().any(|row| {
         row.runs().any(|run| {
