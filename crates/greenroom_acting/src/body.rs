@@ -328,7 +328,8 @@ impl Body {
         // The way there bows outward, as a forearm's does about its elbow.
         let bow = hand.raised * (1.0 - hand.raised) * 0.45 * resting.distance(target);
         let wrist = resting.lerp(target, hand.raised) + vec3(0.0, -0.5, 0.85) * bow;
-        let clear = room::outside_trunk(wrist, middle, self.trunk + 1.5 * arm.radius);
+        let trunk = self.trunk + 1.5 * arm.radius;
+        let clear = room::outside_trunk(wrist, middle, trunk);
         let clear = room::outside_ball(clear, head, 0.58 * self.head_size + arm.radius);
         let care = (4.0 * hand.raised).min(1.0);
         let mut wrist = wrist.lerp(clear, care);
@@ -351,7 +352,11 @@ impl Body {
             if back.length() < 0.02 * arm.radius {
                 break;
             }
+            // With no room in front, it goes round to its own side.
             wrist -= back;
+            let inside = room::outside_trunk(wrist, middle, trunk).distance(wrist);
+            wrist.x += arm.side * inside * care;
+            wrist = wrist.lerp(room::outside_trunk(wrist, middle, trunk), care);
             arm.reach(skeleton, wrist, pole, 0.0);
         }
         arm.shape_hand(skeleton, hand);

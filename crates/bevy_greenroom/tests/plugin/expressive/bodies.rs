@@ -26,6 +26,9 @@ fn work_out(game: &mut TestGame, mut check: impl FnMut(&TestGame, &str)) {
 /// Checks every joint against a person's, and that every gesture shows. An arm is its three joints.
 fn keeps_to_its_joints(file: &str, arm: Option<[&str; 3]>) {
     let mut game = without_clips(TestGame::builder().script(RANT).frame_rate(30), file);
+    // From here the player draws no look.
+    game.place("Player", Vec3::NEG_X * 9.0);
+    game.run_for(seconds(3.0));
     let all = parts(&game, game.actor("Baker"));
     let head = game.world().get::<Measurements>(game.actor("Baker"));
     let head = head.unwrap().head();
@@ -33,6 +36,7 @@ fn keeps_to_its_joints(file: &str, arm: Option<[&str; 3]>) {
     let pose = |game: &TestGame| Vec::from_iter(all.iter().map(|&it| own(game, it)));
     let (rest, resting_head) = (pose(&game), own(&game, head).rotation);
     let (mut before, mut shown) = (rest.clone(), std::collections::BTreeMap::new());
+    game.place("Player", Vec3::NEG_X * 0.75);
     work_out(&mut game, |game, gesture| {
         let now = pose(game);
         for ((now, before), rest) in now.iter().zip(&before).zip(&rest) {
