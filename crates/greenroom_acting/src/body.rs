@@ -23,6 +23,9 @@ const SWAY: f32 = 0.02;
 /// An arm that hangs within this of where it would by itself is left alone.
 const HANGS: f32 = 0.3;
 
+/// The bone above the legs, their height, and the thighs with their turns at rest.
+type Hips = (usize, f32, [(Hinge, Quat); 2]);
+
 /// One character's bones. Give it their pose through [`bones_mut`](Self::bones_mut), call
 /// [`pose`](Self::pose), and read [`bones`](Self::bones).
 #[derive(Clone)]
@@ -39,8 +42,7 @@ pub struct Body {
     eyes: Vec<[Hinge; 2]>,
     jaw: Option<Hinge>,
     tail: Vec<Hinge>,
-    /// The bone above the legs, their height, and the thighs with their turns at rest.
-    hips: Option<(usize, f32, [(Hinge, Quat); 2])>,
+    hips: Option<Hips>,
     standing: Spring<f32>,
     arms: Vec<Arm>,
     /// The trunk's reach to the side and the front.

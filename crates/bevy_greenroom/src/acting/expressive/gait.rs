@@ -96,7 +96,8 @@ type Walker<'a> = (
 fn choose(
     mut commands: Commands,
     mut actors: Query<Walker>,
-    (cast, moved): (Res<Cast>, Query<Entity, (With<Gait>, With<MoveIntent>)>),
+    cast: Res<Cast>,
+    moved: Query<Entity, (With<Gait>, With<MoveIntent>)>,
     unsettled: Query<Entity, With<Unsettled>>,
     time: Res<Time<Virtual>>,
 ) {
