@@ -19,12 +19,14 @@ mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
 mod loader;
+mod retag;
 #[cfg(any(feature = "articy", feature = "yarn"))]
 mod rich_text;
 #[cfg(feature = "yarn")]
 mod yarn;
 
 pub use loader::{Loaded, Request, SourceFile, StoryLoader, load_files, load_path};
+pub use retag::LineSource;
 #[cfg(feature = "yarn")]
 pub use yarn::{TaggedFile, tag_lines};
 

@@ -8,6 +8,7 @@ mod lower;
 mod parse;
 mod problem;
 mod project;
+mod retag;
 mod speaker;
 mod strings;
 mod syntax;
@@ -24,6 +25,7 @@ use enums::Enums;
 use ids::Ids;
 use problem::{Code, Problem, Problems};
 pub(crate) use project::plan_project;
+pub(crate) use retag::set_tag;
 use syntax::Script;
 pub use tag::{TaggedFile, tag_lines};
 

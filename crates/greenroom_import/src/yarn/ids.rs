@@ -75,6 +75,18 @@ impl Ids {
     }
 }
 
+/// Whether an untagged line would have this id, after enough copies of it in other scripts.
+pub(super) fn could_derive(script: &Script, index: LineIndex, id: &str) -> bool {
+    const MOST_COPIES: u64 = 10_000;
+    let (line, mut nodes) = (&script.lines[index], script.nodes.iter());
+    let node = nodes.find(|node| node.lines.range().contains(&index));
+    let node = node.filter(|_| script.tag(line, LINE_TAG).is_none());
+    let content = node.map(|node| hash(scope(node), script.slice(line.text.span)));
+    let id = id.strip_prefix('l').map(|it| u64::from_str_radix(it, 16));
+    matches!((content, id), (Some(content), Some(Ok(id)))
+        if (0..MOST_COPIES).any(|copy| shorten(content, copy) == id))
+}
+
 fn scope(node: &Node) -> u64 {
     let title = hash(FnvHasher::default().finish(), node.title.text);
     let subtitle = node.header("subtitle").filter(|_| !node.when.is_empty());

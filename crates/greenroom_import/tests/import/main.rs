@@ -19,6 +19,7 @@ mod mistakes;
 mod patches;
 mod projects;
 mod reading;
+mod retag;
 mod rich_text;
 mod slips;
 mod translations;
