@@ -195,7 +195,9 @@ fn panels(ui: &mut Ui, world: &mut World, tool: &mut dyn Tool) {
                 .show(ui, |ui| tool.panel(ui, world));
         });
     if let Some(height) = tool.drawer_height() {
-        let drawer = Panel::bottom(egui::Id::new(("drawer", tool.name()))).frame(frame);
+        // A tool's drawers differ in height, and each remembers how far it was dragged.
+        let id = egui::Id::new(("drawer", tool.name(), height.to_bits()));
+        let drawer = Panel::bottom(id).frame(frame);
         let drawer = drawer.resizable(true).default_size(height);
         drawer
             .size_range(80.0..=(room.y * 0.85).max(80.0))

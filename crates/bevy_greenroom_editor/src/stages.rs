@@ -4,10 +4,12 @@ mod drawing;
 mod edits;
 mod inspector;
 mod live;
+mod monitor;
 mod people;
 mod rehearsal;
 mod scene_text;
 mod stand_ins;
+mod strip;
 mod thumbnails;
 
 use crate::{
@@ -20,10 +22,11 @@ use bevy_greenroom::{CameraSlot, RigCamera, Stage, StagePreview};
 use egui::Ui;
 use live::{Origin, SceneFile};
 use stand_ins::StandIns;
+use strip::Strip;
 use thumbnails::Thumbnails;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.add_plugins((live::plugin, rehearsal::plugin))
+    app.add_plugins((live::plugin, rehearsal::plugin, strip::plugin))
         .add_tool(Stages::default());
 }
 
@@ -41,6 +44,8 @@ struct Stages {
     talk: String,
     /// Whether the picture is the editor's, with stand-ins in it.
     is_arranging: bool,
+    /// Whether the drawer has the last rehearsal's strip in place of the cameras' pictures.
+    shows_strip: bool,
     stand_ins: StandIns,
     thumbnails: Thumbnails,
 }
@@ -104,6 +109,7 @@ fn all_stages(world: &mut World) -> Vec<(String, Entity)> {
 impl Stages {
     fn select(&mut self, world: &World, stage: Entity) {
         (self.selected, self.part) = (Some(Origin::of(world, stage)), Part::Stage);
+        self.shows_strip = false;
     }
 
     fn find_current(&mut self, world: &mut World, all: &[(String, Entity)]) -> Option<Current> {
@@ -170,6 +176,24 @@ impl Stages {
             }
         });
     }
+
+    /// The drawer's first row, once there has been a rehearsal.
+    fn drawer_tabs(&mut self, ui: &mut Ui, world: &mut World) {
+        let Some(talk) = world.get_resource::<Strip>().map(|it| it.talk.clone()) else {
+            return;
+        };
+        ui.horizontal(|ui| {
+            ui.add_enabled_ui(!rehearsal::is_on(world), |ui| {
+                ui.selectable_value(&mut self.shows_strip, false, "Cameras");
+                ui.selectable_value(&mut self.shows_strip, true, format!("Shots of {talk}"));
+                if let Some(current) = self.current.as_ref().filter(|_| self.shows_strip)
+                    && ui.button("Rehearse again").clicked()
+                {
+                    rehearsal::start(world, current, &talk, &self.stand_ins);
+                }
+            });
+        });
+    }
 }
 
 impl Tool for Stages {
@@ -201,15 +225,21 @@ impl Tool for Stages {
         let arranged = (self.current.as_ref()).filter(|_| is_flying && !rehearsal::is_on(world));
         self.is_arranging = arranged.is_some();
         self.stand_ins.stand(world, arranged);
-        self.thumbnails.film(world, arranged);
+        self.shows_strip |= rehearsal::is_on(world);
+        self.thumbnails
+            .film(world, arranged.filter(|_| !self.shows_strip));
     }
 
     fn drawer_height(&self) -> Option<f32> {
-        self.is_arranging.then_some(228.0)
+        let strip = self.shows_strip.then_some(290.0);
+        strip.or(self.is_arranging.then_some(228.0))
     }
 
     fn drawer(&mut self, ui: &mut Ui, world: &mut World) {
-        if let Some(current) = &self.current {
+        self.drawer_tabs(ui, world);
+        if self.shows_strip {
+            strip::show(ui, world);
+        } else if let Some(current) = &self.current {
             self.thumbnails.show(ui, world, current, &mut self.part);
         }
     }
@@ -219,7 +249,7 @@ impl Tool for Stages {
             let target = self.target(&live::scene_files(world));
             if let Some((pose, file)) = drawing::drop_site(view, world).zip(target) {
                 self.selected = edits::add_stage(world, &file, pose);
-                (self.part, self.is_dropping) = (Part::Stage, false);
+                (self.part, self.is_dropping, self.shows_strip) = (Part::Stage, false, false);
             }
             return;
         }

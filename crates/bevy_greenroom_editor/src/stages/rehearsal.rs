@@ -4,6 +4,7 @@ use super::{
     Current,
     edits::upstage,
     stand_ins::{Build, MOST, StandIns, hide_people_on},
+    strip::Strip,
 };
 use crate::{
     form, look,
@@ -53,10 +54,20 @@ struct Borrowed {
 
 /// On the conversation.
 #[derive(Component)]
-struct Rehearsed;
+pub(super) struct Rehearsed;
 
 pub(super) fn is_on(world: &World) -> bool {
     world.contains_resource::<Rehearsal>()
+}
+
+pub(super) fn conversation(world: &mut World) -> Option<Entity> {
+    first::<Rehearsed>(world)
+}
+
+/// What the director's words call someone.
+pub(super) fn name_of(world: &World, id: PersonId) -> String {
+    let actor = Entity::try_from_bits(id.0).and_then(|it| world.get::<Actor>(it));
+    actor.map_or_else(|| id.to_string(), |actor| actor.name.clone())
 }
 
 fn first<C: Component>(world: &mut World) -> Option<Entity> {
@@ -87,16 +98,21 @@ pub(super) fn offer(
         .add_enabled(!talks.is_empty(), egui::Button::new("Rehearse"))
         .clicked()
     {
-        world.insert_resource(Rehearsal {
-            talk: talk.clone(),
-            stage: current.stage,
-            marks: current.preview.marks.clone(),
-            build: stand_ins.build(),
-            before: None,
-            borrowed: None,
-        });
-        world.trigger(SaveStory::default());
+        start(world, current, talk, stand_ins);
     }
+}
+
+pub(super) fn start(world: &mut World, current: &Current, talk: &str, stand_ins: &StandIns) {
+    world.insert_resource(Strip::new(talk));
+    world.insert_resource(Rehearsal {
+        talk: talk.to_owned(),
+        stage: current.stage,
+        marks: current.preview.marks.clone(),
+        build: stand_ins.build(),
+        before: None,
+        borrowed: None,
+    });
+    world.trigger(SaveStory::default());
 }
 
 /// The panel while it plays.
@@ -119,10 +135,7 @@ pub(super) fn report(ui: &mut Ui, world: &mut World) {
         ui.colored_label(look::RED, format!("In the plain box: {reason}."));
     }
     look::section(ui, "The director's decisions, latest first");
-    let name = |id: PersonId| {
-        let actor = Entity::try_from_bits(id.0).and_then(|it| world.get::<Actor>(it));
-        actor.map_or_else(|| id.to_string(), |actor| actor.name.clone())
-    };
+    let name = |id| name_of(world, id);
     for decision in staging.decisions().rev().take(DECISIONS) {
         let words = decision.describe(&name);
         let (outcome, reasons) = words.split_once('\n').unwrap_or((&words, ""));

@@ -1,39 +1,17 @@
 //! The three cameras' pictures, with the rules that each breaks.
 
-use super::{Current, Part, letter};
-use crate::{
-    look,
-    view::{camera::story_camera, game_aspect},
+use super::{
+    Current, Part, letter,
+    monitor::{self, Screen},
 };
-use bevy::{
-    camera::{Exposure, Hdr, RenderTarget, visibility::RenderLayers},
-    core_pipeline::tonemapping::Tonemapping,
-    light::Skybox,
-    prelude::*,
-    render::{render_resource::TextureFormat, view::ColorGrading},
-};
-use bevy_egui::{EguiTextureHandle, EguiUserTextures};
+use crate::{look, view::game_aspect};
+use bevy::prelude::*;
 use bevy_greenroom::{ReservedRegion, RigCamera};
-use egui::{Color32, Rect, RichText, Sense, StrokeKind, TextureId, Ui, WidgetInfo, WidgetType};
+use egui::{Color32, Rect, RichText, Sense, StrokeKind, Ui, WidgetInfo, WidgetType};
 use greenroom_framing::{PersonId, Preview};
 
-/// In pixels. It is about twice what the drawer shows, which smooths the edges.
-const HEIGHT: u32 = 300;
 /// The room under a picture for its title and two lines of reasons.
 const WORDS: f32 = 62.0;
-
-/// What makes a picture look like the game's.
-type Grade = (
-    Tonemapping,
-    Hdr,
-    Exposure,
-    ColorGrading,
-    DistanceFog,
-    AmbientLight,
-    EnvironmentMapLight,
-    Skybox,
-    RenderLayers,
-);
 
 #[derive(Default)]
 pub(super) struct Thumbnails {
@@ -44,36 +22,15 @@ pub(super) struct Thumbnails {
 
 struct Monitor {
     camera: Entity,
-    image: Handle<Image>,
-    texture: TextureId,
+    screen: Screen,
 }
 
 impl Monitor {
     /// `None` without a renderer.
-    fn spawn(world: &mut World, width: u32) -> Option<Self> {
-        world.get_resource::<EguiUserTextures>()?;
-        let image = Image::new_target_texture(width, HEIGHT, TextureFormat::Rgba8UnormSrgb, None);
-        let image = world.resource_mut::<Assets<Image>>().add(image);
-        let handle = EguiTextureHandle::Weak(image.id());
-        let texture = world.resource_mut::<EguiUserTextures>().add_image(handle);
-        let lens = (
-            Camera3d::default(),
-            Msaa::Off,
-            RenderTarget::from(image.clone()),
-        );
-        let camera = world.spawn((Name::new("Stage thumbnail"), lens)).id();
-        if let Some(game) = story_camera(world) {
-            let clear_color = world.get::<Camera>(game)?.clear_color;
-            world.get_mut::<Camera>(camera)?.clear_color = clear_color;
-            world.entity_mut(game).clone_with_opt_in(camera, |only| {
-                only.allow::<Grade>();
-            });
-        }
-        Some(Self {
-            camera,
-            image,
-            texture,
-        })
+    fn spawn(world: &mut World) -> Option<Self> {
+        let screen = Screen::new(world)?;
+        let camera = screen.spawn_camera(world, "Stage thumbnail");
+        Some(Self { camera, screen })
     }
 }
 
@@ -81,16 +38,13 @@ impl Thumbnails {
     /// Points the monitors at a stage, or puts them away.
     pub(super) fn film(&mut self, world: &mut World, current: Option<&Current>) {
         let cameras = current.map_or(&[][..], |current| &current.preview.cameras);
-        let width = (HEIGHT as f32 * game_aspect(world).clamp(0.1, 10.0)) as u32;
+        let width = Screen::width(world);
         if self.monitors.len() != cameras.len() || self.width != width {
             for monitor in self.monitors.drain(..) {
                 world.try_despawn(monitor.camera).ok();
-                world
-                    .resource_mut::<EguiUserTextures>()
-                    .remove_image(&monitor.image);
             }
             self.monitors
-                .extend(cameras.iter().filter_map(|_| Monitor::spawn(world, width)));
+                .extend(cameras.iter().filter_map(|_| Monitor::spawn(world)));
             self.width = width;
         }
         // They take turns, so that the scene is drawn once more a frame and not three times.
@@ -100,8 +54,7 @@ impl Thumbnails {
                 continue;
             };
             if let Some(mut camera) = entity.get_mut::<Camera>() {
-                (camera.is_active, camera.order) =
-                    (index == self.turn && preview.shot.is_some(), -100);
+                camera.is_active = index == self.turn && preview.shot.is_some();
             }
             if let Some(shot) = &preview.shot {
                 let pose = Transform::from_translation(shot.pose.position);
@@ -171,11 +124,7 @@ impl Thumbnails {
 
 fn paint(ui: &Ui, picture: Rect, monitor: Option<&Monitor>, regions: &[bevy::math::Rect]) {
     let painter = ui.painter_at(picture);
-    painter.rect_filled(picture, 0.0, look::WELL);
-    if let Some(monitor) = monitor {
-        let whole = Rect::from_min_max(egui::Pos2::ZERO, egui::pos2(1.0, 1.0));
-        painter.image(monitor.texture, picture, whole, Color32::WHITE);
-    }
+    monitor::paint(&painter, picture, monitor.map(|it| &it.screen));
     look::thirds(&painter, picture);
     for region in regions {
         let [min, max] = [region.min, region.max].map(|it| picture.lerp_inside(it.to_array()));

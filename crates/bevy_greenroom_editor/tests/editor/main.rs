@@ -7,5 +7,6 @@ mod schedules;
 mod sequences;
 mod shell;
 mod stages;
+mod strip;
 mod town;
 mod waypoints;

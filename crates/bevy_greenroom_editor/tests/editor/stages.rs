@@ -45,7 +45,7 @@ pub const WELL: &str = r#"// Behind the mill.
 )
 "#;
 
-fn load_scene(app: &mut App) {
+pub fn load_scene(app: &mut App) {
     let scene = app.world().resource::<AssetServer>().load(SCENE);
     app.world_mut().spawn(DynamicWorldRoot(scene));
 }

@@ -7,6 +7,10 @@ use serde::de::IgnoredAny;
 use super::{LineSource, Tag};
 
 pub(super) fn set_tag(source: &LineSource, text: &str, tag: Tag) -> Result<String, Diagnostic> {
+    // RON would run a comment on past a lone `\r`, which the loader takes as the end of a line.
+    if text.contains('\r') && !text.contains('\n') {
+        return Ok(set_tag(source, &text.replace('\r', "\n"), tag)?.replace('\n', "\r"));
+    }
     read_ron::<IgnoredAny>(&source.file, text)?;
     let root = Node::of(text);
     let line = find(text, &root, source.id.as_str()).ok_or_else(|| source.is_gone())?;

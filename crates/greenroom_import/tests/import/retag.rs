@@ -88,6 +88,7 @@ fn a_flow_tag_is_added_changed_and_taken_away_without_a_trace() {
             ", tags: [%]",
         ),
         ("Line(\r\n\tid: \"hi\", // why\r\n@)", "\ttags: [%],\r\n"),
+        ("Line(\r\tid: \"hi\", // why\r@)", "\ttags: [%],\r"),
         ("Line(id: \"hi\", tags: [\n  \"loud\",\n@])", "  %,\n"),
     ] {
         let marked = format!("\u{FEFF}{}", flow(marked));
