@@ -231,7 +231,7 @@ impl Tool for Stages {
     }
 
     fn drawer_height(&self) -> Option<f32> {
-        let strip = self.shows_strip.then_some(290.0);
+        let strip = self.shows_strip.then_some(300.0);
         strip.or(self.is_arranging.then_some(228.0))
     }
 

@@ -36,6 +36,7 @@ struct Card {
     /// From 1.
     number: usize,
     turn: Turn,
+    /// As the script and the director call them, which may not be what players read.
     speaker: Option<String>,
     words: String,
     /// `None` for a menu.
@@ -83,7 +84,7 @@ fn add_line(
 ) {
     if let Some(mut strip) = strip.filter(|_| rehearsed.contains(on.conversation)) {
         let card = strip.card_for(on.line.turn, on.revised);
-        card.speaker = on.line.speaker_name().map(str::to_owned);
+        card.speaker = on.line.speaker().map(ToString::to_string);
         card.words = on.line.text().to_owned();
         let (id, _) =
             (card.line).get_or_insert_with(|| (on.line.id().clone(), Hints::of(&on.line, &active)));

@@ -4,6 +4,7 @@ use crate::{
 };
 use bevy_greenroom::prelude::*;
 use greenroom_framing::{ShotHint, ShotKind};
+use std::time::Duration;
 
 const NONE: &str = "none";
 const SCRIPT: &str = "\u{FEFF}title: Start\r
@@ -24,7 +25,7 @@ fn rehearsing(files: &[(&str, &str)]) -> Desk {
 
 /// Lets the line play for longer than a shot must be held, and goes on.
 fn hear_line(desk: &mut Desk) {
-    desk.game().run_for(std::time::Duration::from_secs(2));
+    desk.game().run_for(Duration::from_secs(2));
     desk.game().advance();
     desk.settle();
 }
@@ -146,6 +147,24 @@ fn a_pick_in_mid_rehearsal_adds_no_card_and_the_talk_goes_on() {
     assert_shows(&desk, "Player: One, please.");
     assert_eq!(picked(&desk, "Shot of card 1"), "wide");
     assert!(!desk.shows("Shot of card 3"));
+}
+
+#[test]
+fn a_long_speech_keeps_its_speakers_shot_when_the_director_turns_to_the_listener() {
+    let speech = "It was a long night at the oven, and longer for the rain. ".repeat(6);
+    let script = format!("title: Start\n---\nPlayer: Well?\nBaker: {speech}\n===\n");
+    let mut desk = rehearsing(&[("story.yarn", &script)]);
+    hear_line(&mut desk);
+    let listener = desk.game().actor("Player");
+    let has_turned = (0..60).any(|_| {
+        desk.game().run_for(Duration::from_millis(500));
+        let staging = desk.game().on_conversation::<Staging>().unwrap();
+        staging.shot().unwrap().subject == Some(listener)
+    });
+    assert!(has_turned);
+    desk.click("Stop rehearsing");
+
+    assert_shows(&desk, "2. over-the-shoulder of Baker");
 }
 
 #[test]

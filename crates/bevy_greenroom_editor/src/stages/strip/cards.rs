@@ -18,8 +18,8 @@ use egui::{Color32, Label, RichText, Sense, Ui, text::LayoutJob};
 const WIDTH: f32 = 250.0;
 /// Two rows of words.
 const WORDS: f32 = 32.0;
-/// The room under a picture, for its words, its reason and its pickers.
-const BELOW: f32 = 112.0;
+/// The room under a picture, for its words, reason and pickers, and for the scroll bar.
+const BELOW: f32 = 110.0;
 const NONE: &str = "none";
 
 pub(in crate::stages) fn show(ui: &mut Ui, world: &mut World) {
@@ -80,7 +80,7 @@ impl Card {
         painter.rect_filled(rect, 0.0, look::WELL);
         monitor::paint(&painter, fitted(rect, aspect), self.screen.as_ref());
         let band = rect.with_min_y(rect.bottom() - 19.0);
-        painter.rect_filled(band, 0.0, Color32::from_black_alpha(175));
+        painter.rect_filled(band, 0.0, Color32::from_black_alpha(238));
         let shot = self.take.shot.as_deref().unwrap_or("skipped");
         let mut band =
             ui.new_child(egui::UiBuilder::new().max_rect(band.shrink2([5.0, 2.0].into())));
