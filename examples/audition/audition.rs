@@ -17,7 +17,7 @@ use crate::{
 use bevy::prelude::*;
 use bevy_greenroom::{Expressive, Measurements, prelude::*};
 use fitting::Fitted;
-use std::{collections::HashSet, fs, path::PathBuf};
+use std::{collections::HashSet, fs, ops::Range, path::PathBuf};
 
 /// The lines of the director's reasons that fit under a picture.
 const CAPTION_LINES: usize = 4;
@@ -211,20 +211,19 @@ fn film(
         } else if tiles.len() == sheet::FULL {
             break Some("the sheet is full".into());
         }
-        match options.frames {
-            Some(rate) => save_frames(studio, options, rate, tiles.len() + 1, beat.seconds())?,
-            None => studio.run_for(beat.seconds()),
-        }
+        // The picture is taken in mid-speech, before any reaction to it.
+        let (number, midway) = (tiles.len() + 1, (0.6 * beat.seconds()).min(2.5));
+        play(studio, options, number, 0.0..midway)?;
         let name = |actor| names.get(&actor).cloned().unwrap_or_default();
         let reasons = talk.reasons(studio.world_mut(), name);
         let who = beat.line.as_ref().and_then(SpokenLine::speaker_name);
         let who = option.map_or(who.unwrap_or("Narration"), |_| "Menu");
-        let heading = format!("{}. {who}", tiles.len() + 1);
+        let heading = format!("{number}. {who}");
         let reasons = match reasons.is_empty() {
             true => "no cut",
             false => &reasons,
         };
-        all_reasons += &format!("{heading}\n{reasons}\n\n");
+        all_reasons += &format!("{heading}\n{reasons}\n");
         let reasons = Vec::from_iter(reasons.lines().take(CAPTION_LINES)).join("\n");
         let shot = talk::staging(studio.world_mut()).and_then(Staging::shot);
         tiles.push(Tile {
@@ -232,6 +231,9 @@ fn film(
             picture: Picture::draw(studio, studio.camera)?,
             caption: format!("{heading}. {reasons}"),
         });
+        play(studio, options, number, midway..beat.seconds())?;
+        let later = talk.reasons(studio.world_mut(), name);
+        all_reasons.extend(later.lines().chain([""]).flat_map(|it| [it, "\n"]));
     };
     if tiles.is_empty() {
         let empty = format!("the talk `{name}` has no lines\n  choose another with --talk");
@@ -241,18 +243,16 @@ fn film(
     Ok((tiles, all_reasons))
 }
 
-/// Plays the line with this number, and saves `rate` pictures for each of its seconds.
-fn save_frames(
-    studio: &mut Studio,
-    options: &Options,
-    rate: u8,
-    line: usize,
-    seconds: f32,
-) -> Result {
+/// Plays some seconds of the line with this number, and saves their frames if those were asked for.
+fn play(studio: &mut Studio, options: &Options, line: usize, seconds: Range<f32>) -> Result {
+    let Some(rate) = options.frames.map(f32::from) else {
+        studio.run_for(seconds.end - seconds.start);
+        return Ok(());
+    };
     let folder = options.out.join("frames");
     fs::create_dir_all(&folder).map_err(|error| cannot_write(&folder, error))?;
-    for frame in 0..(seconds * f32::from(rate)).ceil() as u32 {
-        studio.step(1.0 / f32::from(rate));
+    for frame in (seconds.start * rate).ceil() as u32..(seconds.end * rate).ceil() as u32 {
+        studio.step(1.0 / rate);
         let picture = Picture::draw(studio, studio.camera)?;
         picture.save(&folder.join(format!("{line:02}-{frame:03}.png")))?;
     }

@@ -126,12 +126,17 @@ impl Script<'_, '_> {
         let mut line = Line::narrated(words).lasting(reading_time(text.text()));
         line.is_silence = words == 0;
         line.is_emphatic = text.text().contains(['!', '！']);
+        line.mood = self.mood(source).and_then(Mood::from_word);
+        line.shot = source.tag("shot").and_then(|hint| hint.parse().ok());
+        line
+    }
+
+    #[cfg_attr(not(feature = "expressive"), allow(clippy::let_and_return))]
+    fn mood<'a>(&'a self, source: &'a greenroom_story::Line) -> Option<&'a str> {
         let mood = source.tag("mood");
         #[cfg(feature = "expressive")]
         let mood = mood.map(|word| self.moods.as_ref().map_or(word, |it| it.base(word)));
-        line.mood = mood.and_then(Mood::from_word);
-        line.shot = source.tag("shot").and_then(|hint| hint.parse().ok());
-        line
+        mood
     }
 
     /// The lines after this one as far as a menu, and whether that menu is next.
@@ -143,7 +148,8 @@ impl Script<'_, '_> {
                 Foreseen::Line(source) if !source.is_passive_check() => {
                     let text = state.story().text(&source, locale);
                     let mut line = self.line(&source, &text);
-                    weigh(&mut line, &text, std::mem::take(&mut is_after_silence));
+                    let is_after_silence = std::mem::take(&mut is_after_silence);
+                    weigh(&mut line, &text, self.mood(&source), is_after_silence);
                     let speaker = source
                         .speaker()
                         .and_then(|it| changed.participants.named(it));
@@ -163,7 +169,14 @@ impl Script<'_, '_> {
 }
 
 /// Adds what only a director who reads ahead goes by.
-fn weigh(line: &mut Line, text: &LineText, is_after_silence: bool) {
+fn weigh(line: &mut Line, text: &LineText, mood: Option<&str>, is_after_silence: bool) {
+    // These are acted, and an earlier game may have used them for portraits alone.
+    line.mood = match mood.map(str::to_lowercase).as_deref() {
+        Some("scared" | "surprised") => Some(Mood::Intense),
+        Some("annoyed" | "disgusted" | "moved") => Some(Mood::Tense),
+        Some("neutral" | "kind" | "amused" | "excited" | "tired") => Some(Mood::Calm),
+        _ => line.mood,
+    };
     let speech = speech_of(text);
     line.charge = speech.charge() + if is_after_silence { AFTER_SILENCE } else { 0.0 };
     line.pauses_at = speech.long_pause();
@@ -208,6 +221,7 @@ pub(super) fn cue_line(
         weigh(
             &mut line,
             changed.line.marked_up(),
+            script.mood(changed.line.source()),
             std::mem::take(&mut reading.is_after_silence),
         );
         let (ahead, has_menu_next) = runner

@@ -118,3 +118,19 @@ fn a_walkers_feet_do_not_slide_at_any_pace_and_stop_when_they_do() {
         assert!(feet(&game)[0].distance(stood[0]) < 0.02);
     }
 }
+
+#[test]
+fn something_with_no_face_and_given_sizes_walks_too() {
+    let mut game = acting(TestGame::builder().script(RANT), &villager("cart"));
+    let cart = Actor::new("Baker").with_eye_height(1.6).with_size(0.4, 0.8);
+    let going = MoveIntent::to(Vec3::Z * 20.0, 1.0);
+    give(&mut game, "Baker", (cart.facing(Forward::PosZ), going));
+    game.run_for(seconds(1.0));
+    let leg = part_of(&game, game.actor("Baker"), "Fore.L");
+    let before = drawn(&game, leg).rotation();
+    let swings = (0..60).map(|_| {
+        game.step();
+        drawn(&game, leg).rotation().angle_between(before)
+    });
+    assert!(swings.fold(0.0, f32::max) > 0.2);
+}

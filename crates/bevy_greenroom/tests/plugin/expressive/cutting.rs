@@ -1,7 +1,7 @@
 //! A director who reads ahead, and a player who says what they chose.
 
 use crate::support::*;
-use bevy_greenroom::Expressive;
+use bevy_greenroom::{Expressive, framing::ShotKind};
 
 fn read_ahead(script: &str) -> TestGame {
     let mut game = TestGame::staged(&format!("{CHAT}\n{script}"));
@@ -100,4 +100,10 @@ fn the_player_says_the_chosen_option_unless_it_is_unsaid() {
     game.advance();
     game.choose(0);
     assert_eq!(game.line().unwrap(), "Bye.");
+}
+
+#[test]
+fn a_mood_that_is_acted_moves_the_camera_too() {
+    let game = read_ahead("Player: There is something moving behind the flour. #mood:scared");
+    assert_eq!(shot(&game).kind, ShotKind::CloseUp);
 }
