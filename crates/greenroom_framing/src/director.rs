@@ -38,6 +38,7 @@ pub struct Director {
     clock: f64,
     /// When the picture last changed, if there has been one.
     last_cut: Option<f64>,
+    last_occasion: Occasion,
     /// The shot on screen, or why there is none.
     take: Result<Take, Fault>,
     doubles: Vec<Double>,
@@ -61,6 +62,7 @@ impl Director {
             rhythm: Rhythm::new(seed),
             clock: 0.0,
             last_cut: None,
+            last_occasion: Occasion::Opening,
             take: Err(Fault::NobodyToFilm),
             doubles: Vec::new(),
             moves: Vec::new(),
@@ -261,6 +263,11 @@ impl Director {
         let eyes_of = |id| cast.person(id).map(|body| body.eyes);
         let eyeline = eyes_of(exchange.speaker).zip(exchange.addressee.and_then(eyes_of));
         let standing = self.rhythm.standing();
+        // Someone whose reaction is in close-up answers in it.
+        let is_answer = std::mem::replace(&mut self.last_occasion, occasion) == Occasion::Reaction
+            && (current.as_ref()).is_some_and(|it| {
+                (it.kind, it.subject) == (crate::ShotKind::CloseUp, Some(exchange.speaker))
+            });
         let wishes = self.chooser.wishes(&Beat {
             occasion,
             line: self.rhythm.line(),
@@ -274,7 +281,7 @@ impl Director {
                 setup.request.subject == Some(exchange.speaker)
                     && setup.request.partner != exchange.addressee
             }),
-            intensity: self.rhythm.intensity(&self.style),
+            intensity: self.rhythm.intensity(&self.style).max(is_answer.into()),
             eyeline_slope: eyeline.map_or(0.0, |(from, to)| elevation(to - from).abs()),
             hurried: self.rhythm.is_hurried(),
             chance: self.rhythm.chance(),

@@ -89,6 +89,8 @@ fn a_blow_lands_on_the_listener() {
     let shots = shown(&lines);
     assert_eq!(shots[2], [close(BAKER), close(PLAYER)]);
     assert_eq!(shots[3], [close(PLAYER)]);
+    lines[3] = lines[3].with_mood(Mood::Tense);
+    assert_eq!(shown(&lines)[3], [close(PLAYER)]);
 }
 
 #[test]
