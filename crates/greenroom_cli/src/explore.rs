@@ -138,13 +138,20 @@ fn starts(story: &Story, args: &Args) -> Outcome<(Vec<TalkName>, bool)> {
     for talk in &args.start {
         play::require_talk(story, talk, "--start")?;
     }
+    let first = play::default_talk(story);
+    // Beside other sources, a Twine story's start is one way in among many.
+    let is_the_start = (first == "Start" && story.has_talk(first))
+        || (story.has_talk(first)
+            && story
+                .talks()
+                .all(|it| story.talk_header(it, "twine").is_some()));
     Ok(if !args.start.is_empty() {
         (
             args.start.iter().map(|talk| talk.as_str().into()).collect(),
             args.again,
         )
-    } else if story.has_talk("Start") && !args.all {
-        (vec!["Start".into()], args.again)
+    } else if is_the_start && !args.all {
+        (vec![first.into()], args.again)
     } else {
         (tools::entries(story).into_iter().cloned().collect(), true)
     })

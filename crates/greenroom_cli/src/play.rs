@@ -22,9 +22,10 @@ use transcript::Transcript;
 pub struct Args {
     #[command(flatten)]
     story: StoryPath,
-    /// The talk to play. `NAME@DAY:HOUR` also sets the clock.
-    #[arg(long, value_name = "NAME", default_value = "Start")]
-    start: String,
+    /// The talk to play. `NAME@DAY:HOUR` also sets the clock [default: Start, or a Twine story's
+    /// start passage].
+    #[arg(long, value_name = "NAME")]
+    start: Option<String>,
     /// Another talk to play after it, with the facts that it left. May be repeated.
     #[arg(long, value_name = "NAME")]
     then: Vec<String>,
@@ -84,7 +85,8 @@ pub fn run(args: &Args) -> Outcome {
     if !args.draws.is_empty() {
         tools::script_draws(&mut state, args.draws.clone());
     }
-    let mut talks = vec![opening(&story, &args.start, "--start")?];
+    let first = args.start.as_deref().unwrap_or(default_talk(&story));
+    let mut talks = vec![opening(&story, first, "--start")?];
     for typed in &args.then {
         talks.push(opening(&story, typed, "--then")?);
     }
@@ -99,6 +101,16 @@ pub fn run(args: &Args) -> Outcome {
     let outcome = player.play_all(&talks, &mut transcript);
     transcript.flush()?;
     outcome
+}
+
+/// A Twine story says which passage is its start, and may have another that is named `Start`.
+pub fn default_talk(story: &Story) -> &str {
+    let role = |talk: &str| story.talk_header(talk, "twine");
+    let is_another_source = story.has_talk("Start") && role("Start").is_none();
+    let start = story.talks().find(|talk| role(talk) == Some("start"));
+    start
+        .filter(|_| !is_another_source)
+        .map_or("Start", |it| it)
 }
 
 /// A talk, and perhaps the day and hour at which it starts.

@@ -50,6 +50,12 @@ pub trait SourceFormat: Send + Sync + 'static {
     /// The endings of its files' names, without the first dot: `"ink"`, `"twine.json"`.
     fn extensions(&self) -> &[&str];
 
+    /// Whether it reads a file whose ending is no format's own, such as `.json` or `.html`. Such a
+    /// file must be named, or be all that its folder has of a story.
+    fn recognises(&self, _file: &SourceFile) -> bool {
+        false
+    }
+
     /// Where a file's text names other files of this format, which are then read too.
     ///
     /// A path is looked for beside the file that the story lists, and then beside this one.
@@ -73,6 +79,10 @@ pub trait SourceFormat: Send + Sync + 'static {
 impl<F: SourceFormat + ?Sized> SourceFormat for Arc<F> {
     fn extensions(&self) -> &[&str] {
         (**self).extensions()
+    }
+
+    fn recognises(&self, file: &SourceFile) -> bool {
+        (**self).recognises(file)
     }
 
     fn includes(&self, file: &SourceFile) -> Vec<Range<usize>> {
@@ -140,6 +150,8 @@ impl Default for Formats {
         Self(vec![
             #[cfg(feature = "ink")]
             Arc::new(crate::ink::Ink),
+            #[cfg(feature = "twine")]
+            Arc::new(crate::twine::Twine),
         ])
     }
 }

@@ -19,7 +19,7 @@
 mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
-#[cfg(any(feature = "ink", feature = "yarn"))]
+#[cfg(any(feature = "ink", feature = "twine", feature = "yarn"))]
 mod derived_ids;
 mod format;
 #[cfg(feature = "ink")]
@@ -27,6 +27,8 @@ mod ink;
 mod loader;
 #[cfg(any(feature = "articy", feature = "ink", feature = "yarn"))]
 mod rich_text;
+#[cfg(feature = "twine")]
+mod twine;
 #[cfg(feature = "yarn")]
 mod yarn;
 

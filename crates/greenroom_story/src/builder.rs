@@ -40,6 +40,8 @@ pub struct StoryBuilder {
     declared: Map<(declare::Namespace, Box<str>), Span>,
     /// Facts, and the cases that they start at, whose enums have not been declared yet.
     facts_of_cases: Vec<(Box<str>, Box<str>, Span)>,
+    /// Facts that a source reads and leaves to others to declare.
+    assumed: Vec<(Box<str>, crate::Value, Span)>,
     translations: Vec<texts::Translation>,
     /// The translations that importers have given, by catalog. A Fluent message replaces one.
     imported: Set<(usize, KeyIx)>,
@@ -64,6 +66,7 @@ impl StoryBuilder {
             speakers: ShortNames::default(),
             declared: Map::default(),
             facts_of_cases: Vec::new(),
+            assumed: Vec::new(),
             translations: Vec::new(),
             imported: Set::default(),
             fluent_files: Vec::new(),
@@ -121,6 +124,7 @@ impl StoryBuilder {
         }
         self.settle_facts_of_cases(0);
         self.declare_expected();
+        self.settle_assumed_facts();
         self.link_places();
         self.check_expressions();
         self.check_talk_names();

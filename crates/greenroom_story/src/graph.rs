@@ -72,6 +72,8 @@ pub(crate) enum Kind {
     Tag(OpIx),
     Capture,
     Keep(LocalIx),
+    Stay(bool),
+    Withdraw(LocalIx),
     Let(LocalIx, OpIx),
     Assign(LocalIx, OpIx),
     Anchor(LabelIx, AnchorIx),

@@ -17,6 +17,8 @@ pub const OPERATIONS: u32 = 20_000_000;
 pub const TEXT_BYTES: usize = 1024 * 1024;
 /// The most fragments, spaces and tags that one line may be made of.
 pub const FRAGMENTS: usize = 10_000;
+/// The most values that an array may hold, with those of the arrays in it.
+pub const ITEMS: usize = 10_000;
 /// The longest wait, in seconds: a day.
 pub const WAIT_SECONDS: u32 = 24 * 60 * 60;
 

@@ -320,8 +320,9 @@ impl Runner {
             return Err(ChooseError::Unavailable);
         }
         let arm = option.line.record().node;
+        let story = self.story.clone();
         if let Some(strand) = self.speaking().filter(|strand| strand.weave.has_floor)
-            && let Some(frames) = strand.weave.take(index)
+            && let Some(frames) = strand.weave.take(&story.graph, index)
         {
             strand.frames = frames;
         }

@@ -213,6 +213,9 @@ impl<'a> Planner<'a> {
             self.script(path, need);
         } else if has_extension(path, PROJECT) {
             self.project(path, need);
+        } else if let Some(format) = self.recognised(path) {
+            self.of_format(format, path, need);
+        } else if self.refuse_twine(path, need) {
         } else if articy::can_be_export(path) {
             self.export(path, need);
         } else if need.named_in.is_some() || self.file(path, None, need).is_some() {

@@ -31,6 +31,28 @@ impl StoryBuilder {
         );
     }
 
+    /// Names a fact that a source reads and never sets. If nothing has declared it when the story
+    /// is finished, it is declared with this value, and a warning.
+    pub fn assume_fact(&mut self, name: &str, default: Value, span: Span) {
+        self.assumed.push((name.into(), default, span));
+    }
+
+    pub(super) fn settle_assumed_facts(&mut self) {
+        for (name, default, span) in std::mem::take(&mut self.assumed) {
+            if self.is_declared(&name) {
+                continue;
+            }
+            let remedy = self.findings.suggestion(&name, self.code.declared_names());
+            let remedy = remedy.unwrap_or_else(|| "set it, or have the game declare it".into());
+            let warning = Diagnostic::warning(
+                "undeclared-fact",
+                format!("`{name}` is read, and never set"),
+            );
+            self.report(span, warning.with_remedy(remedy));
+            self.declare_fact(&name, default, span);
+        }
+    }
+
     /// Declares an enum. Each case stands for a value, and expressions name it as `Enum.Case`.
     #[doc(hidden)]
     pub fn declare_enum(&mut self, name: &str, cases: &[(&str, Value)], span: Span) {

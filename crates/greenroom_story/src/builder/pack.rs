@@ -214,6 +214,8 @@ impl<'a> Packer<'a> {
                 Kind::Assign(code.locals.mention(local), code.pack(value))
             }
             StepKind::Offer(..) => Kind::Offer,
+            StepKind::Stay(repeats) => Kind::Stay(*repeats),
+            StepKind::Withdraw(local) => Kind::Withdraw(code.locals.mention(local)),
             StepKind::Done => Kind::Done,
             StepKind::Give(value) => Kind::Give(code.pack(value)),
             StepKind::Go(go) => {

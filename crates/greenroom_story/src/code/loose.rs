@@ -3,6 +3,7 @@
 //! The game never sees one. A fact that holds one shows the nearest `Value` of its declared type,
 //! and the state keeps the exact one beside it.
 
+mod array;
 mod compute;
 mod eval;
 pub(crate) mod list;
@@ -34,6 +35,7 @@ pub(crate) enum Datum {
     Text(Arc<str>),
     List(Arc<List>),
     Place(Arc<str>),
+    Array(Arc<[Datum]>),
     /// A fact that has been lent. Only a local holds one.
     Fact(FactName),
     /// A local that has been lent, and the depth of its frame.
@@ -63,6 +65,9 @@ impl fmt::Display for Datum {
             Self::Float(value) => Value::from(*value).fmt(f),
             Self::Text(text) | Self::Place(text) => f.write_str(text),
             Self::List(list) => list.fmt(f),
+            Self::Array(items) => (items.iter().enumerate()).try_for_each(|(index, item)| {
+                write!(f, "{}{item}", if index == 0 { "" } else { array::BETWEEN })
+            }),
         }
     }
 }
@@ -94,6 +99,7 @@ impl Datum {
             Self::Float(value) => *value != 0.0,
             Self::Text(text) | Self::Place(text) => !text.is_empty(),
             Self::List(list) => !list.items.is_empty(),
+            Self::Array(items) => !items.is_empty(),
             Self::Nothing | Self::Fact(_) | Self::Local(..) => false,
         }
     }
@@ -107,6 +113,7 @@ impl Datum {
             Self::Text(_) => "text",
             Self::List(_) => "a list",
             Self::Place(_) => "a place",
+            Self::Array(_) => "an array",
         }
     }
 
@@ -146,6 +153,10 @@ impl Datum {
         match self {
             Self::Text(text) => text.len() / 32,
             Self::List(list) => list.items.len(),
+            Self::Array(_) => {
+                let (items, bytes, _) = array::bulk(self);
+                items + bytes / 32
+            }
             _ => 0,
         }
     }
@@ -188,6 +199,7 @@ impl Code {
     pub fn interpret(&self, fact: FactIx, value: &Value) -> Datum {
         match (self.loose_facts.get(&fact).map(|(_, start)| start), value) {
             (Some(Datum::Float(_)), Value::Number(number)) => Datum::Float(*number as f32),
+            (Some(Datum::Array(_)), Value::Text(items)) => array::read(items),
             (Some(Datum::Place(_)), Value::Text(name)) => Datum::Place(name.clone()),
             (Some(Datum::List(start)), Value::Text(names)) => self.read_list(names, start).into(),
             _ => value.clone().into(),

@@ -233,6 +233,8 @@ impl<'a> Lowering<'a> {
                 let options = options.iter().map(|option| self.choice(option)).collect();
                 StepKind::Offer(options, self.arms(fallbacks, span))
             }
+            Written::Stay(repeats) => StepKind::Stay(*repeats),
+            Written::Withdraw(local) => StepKind::Withdraw(borrow(local)),
             Written::Done => StepKind::Done,
             Written::Go {
                 way,

@@ -138,6 +138,8 @@ pub(super) enum Step<'a> {
     Tag(Text<'a>),
     Capture,
     Keep(Text<'a>),
+    Stay(bool),
+    Withdraw(Text<'a>),
     Let(Text<'a>, Text<'a>),
     Assign(Text<'a>, Text<'a>),
     Anchor(Text<'a>),

@@ -221,6 +221,7 @@ impl Runner {
                 let talk = self.scoped(strand, evaluator, |it| resolve(target, it))?;
                 self.unwind(strand, 0, evaluator)?;
                 self.strands[strand].aside.clear();
+                self.strands[strand].weave.offers.clear();
                 self.strands[strand]
                     .frames
                     .push(Frame::new(Place::Entering(talk)));

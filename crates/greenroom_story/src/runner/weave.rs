@@ -17,7 +17,7 @@ use crate::{
     Action, Beat, Line, Menu, MenuOption, RunError, Ticket, Value,
     arena::{LineIx, NodeIx},
     code::{eval::Evaluator, loose::Datum},
-    graph::{Kind, Seams},
+    graph::{Graph, Kind, Seams},
     source::Way,
 };
 use output::Output;
@@ -68,8 +68,9 @@ impl Weave {
         (!options.is_empty()).then(|| Menu(options.into()))
     }
 
-    /// The calls with which an option or a fallback goes on. Everything else on offer is dropped.
-    pub(super) fn take(&mut self, index: usize) -> Option<Vec<Frame>> {
+    /// The calls with which an option or a fallback goes on. Everything else on offer is dropped,
+    /// unless it begins with a `Stay`.
+    pub(super) fn take(&mut self, graph: &Graph, index: usize) -> Option<Vec<Frame>> {
         let offers = self.offers.iter().enumerate();
         let mut options = offers.clone().flat_map(|(offer, it)| {
             let available = it.options.iter().filter(|option| option.available);
@@ -77,11 +78,19 @@ impl Weave {
         });
         let mut fallbacks = offers.filter_map(|(offer, it)| Some((offer, *it.fallbacks.first()?)));
         let (offer, arm) = options.nth(index).or_else(|| fallbacks.next())?;
-        let mut frames = self.offers.swap_remove(offer).frames;
+        let mut frames = match graph.first_child(arm).map(|it| graph.nodes[it].kind) {
+            Some(Kind::Stay(true)) => self.offers[offer].frames.clone(),
+            Some(Kind::Stay(false)) => self.offers.remove(offer).frames,
+            _ => std::mem::take(&mut self.offers).swap_remove(offer).frames,
+        };
         frames.last_mut()?.place = Place::Into(arm);
-        self.offers.clear();
         self.threads.clear();
         Some(frames)
+    }
+
+    fn withdraw(&mut self, local: &str) {
+        let is_marked = |frame: &Frame| frame.local(local).is_some_and(Datum::is_true);
+        self.offers.retain(|it| !it.frames.iter().any(is_marked));
     }
 }
 
@@ -164,6 +173,12 @@ impl Runner {
             })?,
             Kind::Anchor(_, anchor) => evaluator.count_place(graph.anchors.name(anchor))?,
             Kind::Offer => self.offer(strand, node, evaluator)?,
+            Kind::Stay(_) => {}
+            Kind::Withdraw(local) => {
+                let weave = &mut self.strands[strand].weave;
+                evaluator.spend(weave.offers.iter().map(|it| go::weight(&it.frames)).sum())?;
+                weave.withdraw(code.locals.name(local));
+            }
             Kind::Go(go) => self.go(strand, node, &graph.goes[go], evaluator)?,
             Kind::Give(value) => {
                 let value = self.scoped(strand, evaluator, |it| it.datum(value))?;
@@ -349,7 +364,7 @@ impl Runner {
         }
         let menu = own.weave.menu();
         if menu.is_none()
-            && let Some(frames) = own.weave.take(0)
+            && let Some(frames) = own.weave.take(&evaluator.story.graph, 0)
         {
             own.frames = frames;
             return Ok(Moved::On);

@@ -10,7 +10,7 @@ macro_rules! operations {
     ($($(#[$doc:meta])* $variant:ident: $name:literal $operands:expr,)*) => {
         /// An operation on loose values, whose types are not known until the story runs.
         ///
-        /// A loose value is a bool, a whole number, a float, text, a list or a place. Where the
+        /// A loose value is a bool, a whole number, a float, text, a list, an array or a place. Where the
         /// types of two operands differ, a bool becomes a whole number, that a float, and that text.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
@@ -18,7 +18,7 @@ macro_rules! operations {
             /// An operator before one operand.
             Unary(UnaryOp),
             /// An operator between two. Whole numbers divide into whole numbers, `+` and `-` also
-            /// work on lists, and both sides of `and` and `or` are evaluated.
+            /// work on lists and arrays, and both sides of `and` and `or` are evaluated.
             Binary(BinaryOp),
             $($(#[$doc])* $variant,)*
         }
@@ -103,6 +103,30 @@ operations! {
     Between: "between" 3..=3,
     /// One of a list's items, at random.
     AnyOf: "any_of" 1..=1,
+    /// An array of its operands.
+    Array: "array" 0..=MANY,
+    /// The same, with the items of each operand that is an array in its place.
+    Spread: "spread" 0..=MANY,
+    /// An array of the whole numbers from one to another.
+    Range: "range" 2..=2,
+    /// How many items an array has, or how many characters text has.
+    Length: "length" 1..=1,
+    /// The item or character at a position from 1, where -1 is the last; or else empty text.
+    Nth: "nth" 2..=2,
+    /// The items or characters from one such position to another.
+    Slice: "slice" 3..=3,
+    /// The position of a value in an array, or of text in text; or else 0.
+    Position: "position" 2..=2,
+    /// How often a value is in an array, or text in text.
+    Tally: "tally" 2..=2,
+    /// An array's items as text, with the second operand between them.
+    Listed: "listed" 2..=2,
+    /// The number that a value reads as, or else 0.
+    Numeric: "numeric" 1..=1,
+    /// Text in capitals.
+    Upper: "upper" 1..=1,
+    /// Text in small letters.
+    Lower: "lower" 1..=1,
     /// A random whole number from the first to the second.
     Random: "random" 2..=2,
     /// Starts the story's random draws afresh from this number.

@@ -78,7 +78,7 @@ pub enum StepKind<'a> {
     Set(Cow<'a, str>, Expr<'a>),
     /// Evaluates an expression for the sake of the functions that it calls.
     Evaluate(Expr<'a>),
-    /// Leaves this talk, and every talk that called it, for another.
+    /// Leaves this talk, and every talk that called it, for another. What they offered is dropped.
     Jump(Target<'a>),
     /// Runs another talk and comes back.
     Call(Target<'a>),
@@ -121,6 +121,11 @@ pub enum StepKind<'a> {
     /// Adds options and fallbacks to the menu that the next `Done` shows, and goes on. Those that
     /// are not available are left out. What was captured follows the first option's own text.
     Offer(Vec<Choice<'a>>, Vec<Arm<'a>>),
+    /// As the first step of an offered option: what else was on offer stays so when it is chosen,
+    /// and with `true` so do the options of its own `Offer`. Anywhere else it does nothing.
+    Stay(bool),
+    /// Takes back everything that was offered while this local was true, in its talk or a caller.
+    Withdraw(Cow<'a, str>),
     /// Ends the latest thread; or else shows the options on offer; or else takes the first
     /// fallback; or else leaves this talk and the tunnels that led to it.
     Done,

@@ -383,6 +383,7 @@ impl Writer<'_> {
             }
             Kind::Tag(value) => format!("Tag({})", self.expr(value)),
             Kind::Give(value) => format!("Give({})", self.expr(value)),
+            Kind::Withdraw(local) => format!("Withdraw({})", quoted(code.locals.name(local))),
             Kind::Keep(local) => format!("Keep({})", quoted(code.locals.name(local))),
             Kind::Let(local, value) => format!(
                 "Let({}, {})",

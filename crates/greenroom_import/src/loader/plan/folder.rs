@@ -88,6 +88,9 @@ impl Planner<'_> {
                 .next()
                 .is_none() =>
             {
+                if self.exports_in(root, &files) {
+                    return;
+                }
                 let error = Diagnostic::error("no-sources", "there is no story in this folder")
                     .in_file(shown(root));
                 self.plan.findings.push(error.with_remedy(format!(

@@ -25,6 +25,32 @@ impl Planner<'_> {
         }
     }
 
+    /// The format that knows a file by its text, once that is at hand.
+    pub(super) fn recognised(&self, path: &str) -> Option<usize> {
+        let Supplied::Text(text) = self.store.files.get(path)? else {
+            return None;
+        };
+        let (path, text) = (path.to_owned(), text.clone());
+        let file = crate::SourceFile { path, text };
+        (self.store.formats.0.iter()).rposition(|format| format.recognises(&file))
+    }
+
+    /// Takes the exports at the top of a folder that has no other source. False if there are none.
+    pub(super) fn exports_in(&mut self, folder: &str, files: &[String]) -> bool {
+        let is_export = |path: &&String| {
+            let is_at_top = !path.get(folder.len()..).unwrap_or_default().contains('/');
+            is_at_top && [".html", ".json"].iter().any(|it| has_extension(path, it))
+        };
+        let mut has_any = false;
+        for path in files.iter().filter(is_export) {
+            if !self.store.files.contains_key(path) || self.recognised(path).is_some() {
+                self.lone_source(path);
+                has_any = true;
+            }
+        }
+        has_any
+    }
+
     /// The file's index among those of its format, once it is at hand.
     fn take(&mut self, format: usize, path: &str, need: Need) -> Option<usize> {
         if let Some(file) = self.file(path, None, need) {
@@ -57,6 +83,29 @@ impl Planner<'_> {
             )
         } else {
             return false;
+        };
+        let finding = need.finding("unknown-format", path, format!("`{path}` is {what}"));
+        self.plan.findings.push(finding.with_remedy(remedy));
+        true
+    }
+
+    /// The same for Twine. An export is known by its text, so that is asked for first.
+    pub(super) fn refuse_twine(&mut self, path: &str, need: Need) -> bool {
+        let is = |endings: &[&str]| endings.iter().any(|it| has_extension(path, it));
+        let (what, remedy) = match self.store.files.get(path) {
+            None if is(&[".html", ".htm", ".json"]) => {
+                self.file(path, None, need);
+                return true;
+            }
+            _ if !cfg!(feature = "twine") && is(&[".twee", ".tw", ".html", ".htm"]) => (
+                "a Twine story, and this build reads none",
+                "turn on the Cargo feature `twine`",
+            ),
+            Some(Supplied::Text(_)) if is(&[".html", ".htm"]) => (
+                "a page with no Twine 2 story in it",
+                "use Twine's Publish to File; import a Twine 1 story into Twine 2 first",
+            ),
+            _ => return false,
         };
         let finding = need.finding("unknown-format", path, format!("`{path}` is {what}"));
         self.plan.findings.push(finding.with_remedy(remedy));

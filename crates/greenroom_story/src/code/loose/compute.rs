@@ -28,7 +28,7 @@ pub(super) fn whole(datum: &Datum) -> Option<i32> {
     }
 }
 
-fn float(datum: &Datum) -> Option<f32> {
+pub(super) fn float(datum: &Datum) -> Option<f32> {
     match *datum {
         Datum::Float(value) => Some(value),
         _ => whole(datum).map(|value| value as f32),
@@ -38,6 +38,9 @@ fn float(datum: &Datum) -> Option<f32> {
 pub(super) fn compute(code: &Code, operation: Operation, args: &[Datum]) -> Computed {
     use Datum::{Bool, Float, Text, Whole};
     use Operation as Op;
+    if let Some(result) = super::array::compute(operation, args) {
+        return result;
+    }
     let result = match (operation, args) {
         (Op::Value, [value]) => Some(value.clone()),
         (Op::Truth, [value]) => Some(Bool(value.is_true())),

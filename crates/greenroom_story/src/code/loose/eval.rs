@@ -88,6 +88,7 @@ impl Evaluator<'_> {
     fn operate(&mut self, operation: Operation, args: &[Datum]) -> Result<Datum, RunError> {
         use Datum::{Place, Text, Whole};
         self.spend(args.iter().map(Datum::weight).sum())?;
+        self.spend(super::array::extra_work(operation, args))?;
         let memory = &self.state().memory;
         let narrow = |count: u32| Whole(count.min(i32::MAX as u32) as i32);
         Ok(match (operation, args) {

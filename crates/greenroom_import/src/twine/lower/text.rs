@@ -1,0 +1,350 @@
+//! Gathers text into lines. A line is kept whole where it can be, for its translator and its actor,
+//! so what is done in the middle of one is done after it.
+
+use std::rc::Rc;
+
+use greenroom_story::source::{Fragment, Operation, Span, Speaker, StepKind};
+
+use super::ids::Identity;
+use super::pieces::{self, Content, Name, Piece, Styles};
+use super::values::Lowered;
+use super::{Lowering, Step};
+use crate::twine::syntax::{Expr, Kind, Node};
+
+/// Styles that are opened and never closed are ignored past this many.
+const MOST_STYLES: usize = 12;
+/// What stands between links that are no part of a sentence.
+const SEPARATORS: &str = "|•·*>-–—/,()[]»→";
+
+/// What is known of the line that the flow has come to.
+#[derive(Clone, Default)]
+pub(super) struct State {
+    /// Some way here has said something on it, and whether every way has.
+    pub may_be_open: bool,
+    is_open: bool,
+    /// A link here would be inside a sentence.
+    pub is_in_sentence: bool,
+    /// The last thing on it was a link that left no words.
+    is_after_link: bool,
+    pub styles: Styles,
+}
+
+#[derive(Default)]
+pub(super) struct Row {
+    pub state: State,
+    pub pieces: Vec<Piece>,
+    span: Option<Span>,
+    pub tags: Vec<String>,
+    /// The comments that come next belong to a link, which has taken them.
+    pub is_tagged_link: bool,
+    comment_at: Option<usize>,
+    /// What waits for the pieces to be said, and whether any of it changes a value.
+    after: Vec<Step>,
+    has_changes: bool,
+}
+
+impl State {
+    /// What holds after either of two ways.
+    pub fn meet(self, other: &Self) -> Self {
+        Self {
+            may_be_open: self.may_be_open || other.may_be_open,
+            is_open: self.is_open && other.is_open,
+            is_in_sentence: self.is_in_sentence || other.is_in_sentence,
+            is_after_link: self.is_after_link || other.is_after_link,
+            styles: self.styles,
+        }
+    }
+
+    pub fn restyle(&mut self, kind: &Kind) {
+        let styles = Rc::make_mut(&mut self.styles);
+        match kind {
+            Kind::Open(name, value) if styles.len() < MOST_STYLES => {
+                styles.push((name, value.clone()))
+            }
+            Kind::Close(name) if let Some(at) = styles.iter().rposition(|it| it.0 == *name) => {
+                _ = styles.remove(at)
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Row {
+    pub fn has_text(&self) -> bool {
+        self.span.is_some()
+    }
+}
+
+/// Whether the nodes have words before their row ends, or `None` if they do not settle it.
+pub(super) fn words_ahead(nodes: &[Node]) -> Option<bool> {
+    nodes.iter().find_map(|node| match &node.kind {
+        Kind::Text(text) | Kind::Verbatim(text) => {
+            text.contains(char::is_alphabetic).then_some(true)
+        }
+        Kind::Print(_) => Some(true),
+        Kind::Break | Kind::Wrap | Kind::Include(_) | Kind::Goto(_) => Some(false),
+        Kind::If(arms) => {
+            let each = Vec::from_iter(arms.iter().map(|(_, body)| words_ahead(body)));
+            let is_sure = arms.iter().any(|(when, _)| when.is_none()) && !each.contains(&None);
+            (each.contains(&Some(true)).then_some(true)).or(is_sure.then_some(false))
+        }
+        Kind::Attached(_, body)
+        | Kind::Hook {
+            body,
+            is_hidden: false,
+            ..
+        } => words_ahead(body),
+        _ => None,
+    })
+}
+
+/// Whether the nodes only show text, so that they can be one variant of a line.
+fn is_only_text(nodes: &[Node]) -> bool {
+    nodes.iter().all(|node| match &node.kind {
+        Kind::If(arms) => arms.iter().all(|(_, body)| is_only_text(body)),
+        kind => matches!(
+            kind,
+            Kind::Text(_) | Kind::Verbatim(_) | Kind::Print(_) | Kind::Open(..) | Kind::Close(_)
+        ),
+    })
+}
+
+/// Whether the nodes start with `Name:`, in a capital.
+pub(super) fn starts_with_speaker(nodes: &[Node]) -> bool {
+    let texts = nodes.iter().take(6).map_while(|node| match &node.kind {
+        Kind::Text(text) => Some(&text[..text.floor_char_boundary(200)]),
+        kind => matches!(kind, Kind::Open(..) | Kind::Close(_)).then_some(""),
+    });
+    let start = String::from_iter(texts);
+    let name = start.trim_start().split_once(": ").map(|(name, _)| name);
+    name.is_some_and(|it| it.starts_with(char::is_uppercase) && pieces::is_name(it))
+}
+
+impl Lowering<'_> {
+    /// The pieces of nodes that are only read for their text, as a label's are.
+    pub(super) fn pieces_of(&mut self, nodes: &[Node], state: &mut State, out: &mut Vec<Piece>) {
+        for node in nodes {
+            let content = match &node.kind {
+                Kind::Text(text) | Kind::Verbatim(text) => Content::Verbatim(text.clone()),
+                Kind::Break | Kind::Wrap => Content::Verbatim(" ".into()),
+                Kind::Print(value) => self.shown(value, node),
+                Kind::If(arms) => self.variants(arms, node, state),
+                Kind::Attached(_, body) | Kind::Hook { body, .. } => {
+                    self.pieces_of(body, state, out);
+                    continue;
+                }
+                kind => {
+                    state.restyle(kind);
+                    continue;
+                }
+            };
+            out.push(Piece {
+                content,
+                styles: state.styles.clone(),
+            });
+        }
+    }
+
+    fn variants(
+        &mut self,
+        arms: &[(Option<Expr>, Vec<Node>)],
+        node: &Node,
+        state: &State,
+    ) -> Content {
+        let (mut tests, mut variants) = (Vec::new(), Vec::new());
+        for (when, body) in arms {
+            let mut pieces = Vec::new();
+            self.pieces_of(body, &mut state.clone(), &mut pieces);
+            variants.push(pieces);
+            match when {
+                Some(when) => tests.push(self.condition(when, &node.at)),
+                None => break,
+            }
+        }
+        variants.resize(tests.len() + 1, Vec::new());
+        let span = self.span(&node.at);
+        tests.extend(tests.is_empty().then(|| Lowered::literal(true, span)));
+        Content::Variants(Lowered::loose(Operation::First, tests, span), variants)
+    }
+
+    /// A word that starts with `_`, and that nothing sets, was not meant as a variable.
+    pub(super) fn shown(&mut self, value: &Expr, node: &Node) -> Content {
+        if let Expr::Variable(name) = value
+            && name.starts_with('_')
+            && name != "_contents"
+            && !self
+                .variables
+                .get(self.index, name)
+                .is_some_and(|it| it.is_set)
+        {
+            return Content::Verbatim(name.clone());
+        }
+        self.value(value, &node.at)
+            .map_or(Content::Verbatim(String::new()), Content::Value)
+    }
+
+    /// Adds a branch in the middle of a line as variants of it, if it only has text.
+    pub(super) fn add_variants(&mut self, arms: &[(Option<Expr>, Vec<Node>)], node: &Node) -> bool {
+        let fits = !self.is_silent && self.row.has_text() && self.sought().next().is_none();
+        if !fits || !arms.iter().all(|(_, body)| is_only_text(body)) {
+            return false;
+        }
+        let content = self.variants(arms, node, &self.row.state.clone());
+        self.add(content, node);
+        true
+    }
+
+    pub(super) fn add(&mut self, content: Content, node: &Node) {
+        let styles = self.row.state.styles.clone();
+        self.add_piece(Piece { content, styles }, node);
+    }
+
+    pub(super) fn add_piece(&mut self, piece: Piece, node: &Node) {
+        let is_separator = piece
+            .text()
+            .is_some_and(|it| !it.contains(char::is_alphanumeric));
+        if self.is_silent || (is_separator && self.row.state.is_after_link) {
+            return;
+        }
+        if piece.text().is_none() && self.row.has_changes {
+            self.say(false);
+        }
+        let (span, row) = (self.span(&node.at), &mut self.row);
+        if !piece.is_blank() {
+            let text = piece
+                .text()
+                .unwrap_or("a")
+                .trim_end_matches(|it: char| it.is_whitespace() || "\"'”’»)".contains(it));
+            let has_words = row.state.is_in_sentence || text.contains(char::is_alphabetic);
+            row.state.is_in_sentence =
+                has_words && !text.ends_with(['.', '!', '?', ':', '…', '。', '！', '？', '：']);
+            row.state.is_after_link = false;
+            row.span = Some(row.span.map_or(span, |first| first.to(span)));
+            row.comment_at = node.takes_comment.then_some(node.at.end).or(row.comment_at);
+        }
+        row.pieces.push(piece);
+    }
+
+    /// A link that is no part of a sentence takes its bullet or its bars with it.
+    pub(super) fn drop_separators(&mut self) {
+        let row = &mut self.row;
+        let is_numbering = |piece: &Piece| {
+            piece
+                .text()
+                .is_some_and(|it| !it.contains(char::is_alphabetic))
+        };
+        if row.pieces.iter().all(is_numbering) {
+            (row.pieces, row.span, row.comment_at) = (Vec::new(), None, None);
+            for step in std::mem::take(&mut self.row.after) {
+                self.push(step.kind, step.span);
+            }
+        } else if pieces::trim_end(&mut row.pieces, |it| {
+            it.is_whitespace() || SEPARATORS.contains(it)
+        }) {
+            let styles = row.state.styles.clone();
+            row.pieces.push(Piece {
+                content: Content::Text(" ".into()),
+                styles,
+            });
+        }
+        self.row.state.is_after_link = true;
+    }
+
+    /// Adds a step that does something, once the text before it has been said.
+    pub(super) fn effect(&mut self, kind: StepKind<'static>, span: Span) {
+        match self.row.has_text() {
+            true => self.row.after.push(Step::new(kind, span)),
+            false => self.push(kind, span),
+        }
+    }
+
+    /// The same for one that changes what later text may show.
+    pub(super) fn change(&mut self, kind: StepKind<'static>, span: Span) {
+        self.row.has_changes |= self.row.has_text();
+        self.effect(kind, span);
+    }
+
+    pub(super) fn end_line(&mut self) {
+        self.say(true);
+        let styles = std::mem::take(&mut self.row.state.styles);
+        self.row.state = State {
+            styles,
+            ..State::default()
+        };
+    }
+
+    /// Says what has been gathered, and then does what has waited for that.
+    pub(super) fn say(&mut self, ends_line: bool) {
+        let state = self.row.state.clone();
+        let Row {
+            mut pieces,
+            span,
+            tags,
+            comment_at,
+            after,
+            ..
+        } = std::mem::take(&mut self.row);
+        self.row.state = state.clone();
+        let is_spaced = pieces::trim_start(&mut pieces) && state.may_be_open;
+        let Some(span) = span else {
+            let span = self.unit.passage.span;
+            if ends_line && state.may_be_open {
+                for tag in tags {
+                    self.push(StepKind::Tag(Lowered::literal(tag, span)), span);
+                }
+                return self.push(StepKind::Break, span);
+            }
+            self.row.tags = tags;
+            return is_spaced
+                .then(|| self.push(StepKind::Space, span))
+                .unwrap_or_default();
+        };
+        let has_space_after = pieces::trim_end(&mut pieces, char::is_whitespace);
+        let text = pieces::write(&pieces).0;
+        let speaker = match &self.speaker {
+            _ if state.is_open => None,
+            Some(name) => (!state.may_be_open).then(|| Name::Written(name.clone())),
+            None => pieces::take_speaker(&mut pieces, !ends_line),
+        };
+        let mut line = self.shared.ids.line(
+            self.unit,
+            Identity {
+                kind: "line",
+                text: &text,
+                tags,
+                span,
+                comment_at,
+            },
+        );
+        // Tags with no text would be a command.
+        if !state.may_be_open
+            && (speaker.is_some()
+                || pieces
+                    .iter()
+                    .any(|it| it.text().is_some() && !it.is_blank()))
+        {
+            let own = self
+                .unit
+                .passage
+                .tags
+                .iter()
+                .filter(|_| self.unit.is_page());
+            line.tags
+                .extend(own.filter(|it| *it != "nobr").map(|it| it.clone().into()));
+        }
+        line.speaker = speaker.map(|name| match name {
+            Name::Written(name) => Speaker::Named(name.into()),
+            Name::Computed(name) => Speaker::Computed(name.into()),
+        });
+        let (text, args) = pieces::write(&pieces);
+        (line.text, line.args) = (Some(text.into()), args);
+        let mut fragment = Fragment::new(line);
+        (fragment.space_before, fragment.ends_line) = (is_spaced, ends_line);
+        fragment.space_after = has_space_after && !ends_line && !pieces.is_empty();
+        self.push(StepKind::Say(fragment), span);
+        (self.row.state.may_be_open, self.row.state.is_open) = (true, true);
+        for step in after {
+            self.push(step.kind, step.span);
+        }
+    }
+}
