@@ -45,6 +45,12 @@ pub const TARGETS: &[Target] = targets![
     expresso: r#"G.n += G.n / 2.0f * -(1 + random(1, 3)); // a
 G.name = "b\"" + G.name; G.met = !G.met && (seenCounter > 0 || unseen); /* c */
 setProp(speaker, "Stats.Luck", getProp(getObj("Miller"), "Stats.Luck") % 2); G.n++; ring("bell", 2)"#,
+    harlowe: include_str!("../seeds/harlowe.twee"),
+    sugarcube: include_str!("../seeds/sugarcube.twee"),
+    chapbook: include_str!("../seeds/chapbook.twee"),
+    snowman: include_str!("../seeds/snowman.twee"),
+    twine_html: include_str!("../seeds/twine.html"),
+    twison: include_str!("../seeds/twison.json"),
     schedule: sample!("town.schedule.ron"),
     sequence: sample!("bell.sequence.ron"),
     save: sample!("save.json"),
@@ -151,6 +157,20 @@ fn expresso(bytes: &[u8]) -> bool {
     // It is tried as an instruction and as a condition.
     let as_the = |written| articy(EXPORT.replace(written, &script).as_bytes());
     as_the("\"G.n += 1\"") || as_the("\"G.n > 1\"")
+}
+
+/// Each story format has a seed of its own, and all are Twee.
+fn harlowe(bytes: &[u8]) -> bool {
+    load("a.twee", &[], "a.twee", bytes)
+}
+use {harlowe as chapbook, harlowe as snowman, harlowe as sugarcube};
+
+fn twine_html(bytes: &[u8]) -> bool {
+    load("a.html", &[], "a.html", bytes)
+}
+
+fn twison(bytes: &[u8]) -> bool {
+    load("a.json", &[], "a.json", bytes)
 }
 
 fn schedule(bytes: &[u8]) -> bool {

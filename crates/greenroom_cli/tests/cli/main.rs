@@ -15,5 +15,6 @@ mod play;
 mod schedules;
 mod tag;
 mod traps;
+mod twine;
 mod village;
 mod vo;

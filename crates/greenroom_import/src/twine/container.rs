@@ -108,7 +108,7 @@ impl Tale {
         }
         let prose =
             (self.passages.iter()).filter(|it| !it.has_tag("script") && !it.has_tag("stylesheet"));
-        let dialect = Dialect::of_texts(prose.map(|passage| &*passage.text));
+        let dialect = Dialect::of_texts(prose.flat_map(|it| [&*it.name, &it.text]));
         // These only export what was written for another format.
         let exports = |name: &str| {
             ["twison", "json"]

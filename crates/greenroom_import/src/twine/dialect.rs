@@ -43,7 +43,7 @@ impl Dialect {
         (Self::ALL.into_iter().rev().max_by_key(score)).unwrap_or(Self::Harlowe)
     }
 
-    fn signs(self) -> &'static [&'static str] {
+    pub fn signs(self) -> &'static [&'static str] {
         match self {
             Self::Harlowe => &[
                 "(set:",
@@ -58,7 +58,15 @@ impl Dialect {
                 "(click",
                 "(unless:",
             ],
-            Self::SugarCube => &["<</", "<<=", "][$", "@@"],
+            Self::SugarCube => &[
+                "<</",
+                "<<=",
+                "][$",
+                "@@",
+                "StoryInit",
+                "PassageHeader",
+                "PassageFooter",
+            ],
             Self::Chapbook => &[
                 "\n--\n",
                 "\n[if ",

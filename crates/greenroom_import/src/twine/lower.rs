@@ -143,7 +143,7 @@ impl<'a> Lowering<'a> {
             shared,
             steps: Vec::new(),
             row: Row::default(),
-            is_silent: entry.is_silent(),
+            is_silent: entry == Entry::Silent,
             speaker: None,
             loops: Vec::new(),
             labels: (entry, 0),

@@ -12,6 +12,7 @@ mod statement;
 mod strings;
 mod style;
 mod sugarcube;
+pub(super) mod widgets;
 
 use std::collections::HashSet;
 
@@ -180,6 +181,7 @@ impl<'a> Parser<'a> {
                     Dialect::Chapbook => self.insert(&mut out),
                     Dialect::Snowman => self.template(&mut out),
                 }
+                || self.foreign_macro(until, &mut out)
                 || self.link(&mut out)
                 || self.html(&mut out)
                 || self.style(&mut out)
@@ -191,6 +193,35 @@ impl<'a> Parser<'a> {
         }
         self.depth -= 1;
         out
+    }
+
+    /// A macro of another format is read as that format would, and is never shown.
+    fn foreign_macro(&mut self, until: Until, out: &mut Vec<Node>) -> bool {
+        let (start, rest, own) = (self.at, self.rest(), self.dialect);
+        let is_among = |dialect: Dialect| dialect.signs().iter().any(|it| rest.starts_with(it));
+        self.dialect = match () {
+            _ if rest.starts_with("<<") && self.find(start, ">>").is_some() => Dialect::SugarCube,
+            _ if expression::macro_name(rest).is_some() && is_among(Dialect::Harlowe) => {
+                Dialect::Harlowe
+            }
+            _ => return false,
+        };
+        let is_read = match self.dialect {
+            Dialect::Harlowe => self.calls(until, out),
+            _ => self.sugarcube(out),
+        };
+        if is_read {
+            let what = format!(
+                "this is a macro of {:?}, and the story is in {own:?}",
+                self.dialect
+            );
+            self.note(
+                start,
+                Note::Broken(what, "write it in the story's format, or change that"),
+            );
+        }
+        self.dialect = own;
+        is_read
     }
 
     fn is_at(&self, until: Until) -> bool {

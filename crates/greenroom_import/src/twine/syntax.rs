@@ -56,6 +56,8 @@ pub(super) enum Kind {
     Macro {
         name: String,
         args: Vec<Expr>,
+        /// The arguments as they were typed.
+        typed: String,
         body: Option<Vec<Node>>,
     },
     Widget(String, Vec<Node>),
@@ -116,6 +118,17 @@ macro_rules! blocks {
     };
 }
 
+impl Kind {
+    pub fn command(name: impl Into<String>, args: Vec<Expr>) -> Self {
+        Self::Macro {
+            name: name.into(),
+            args,
+            typed: String::new(),
+            body: None,
+        }
+    }
+}
+
 impl Node {
     pub fn new(kind: Kind, at: &Bytes) -> Self {
         Self {
@@ -154,6 +167,21 @@ impl Node {
             _ => {}
         }
         all
+    }
+
+    pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            Kind::If(arms) => arms
+                .iter_mut()
+                .filter_map(|(when, _)| when.as_mut())
+                .collect(),
+            Kind::Loop { condition: it, .. } | Kind::Attached(it, _) => vec![it],
+            Kind::Print(it) | Kind::Run(it) | Kind::Goto(it) | Kind::Include(it) => vec![it],
+            Kind::Set(target, value) => vec![target, value],
+            Kind::Link(link) => link.condition.iter_mut().chain(&mut link.target).collect(),
+            Kind::Macro { args, .. } => args.iter_mut().collect(),
+            _ => Vec::new(),
+        }
     }
 }
 

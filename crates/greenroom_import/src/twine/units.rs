@@ -6,8 +6,8 @@ use greenroom_story::{Diagnostic, StoryBuilder};
 
 use super::container::{Passage, Tale};
 use super::dialect::Dialect;
-use super::parse;
-use super::syntax::{Bytes, Expr, Kind, Node, Note};
+use super::parse::{self, widgets, widgets::Widgets};
+use super::syntax::{Bytes, Kind, Node, Note};
 
 /// SugarCube's passages that fill in the page around the story.
 const FURNITURE: [&str; 10] = [
@@ -46,8 +46,6 @@ pub(super) struct Unit<'a> {
     pub is_silent: bool,
     pub passage: &'a Passage,
     pub nodes: Vec<Node>,
-    /// What a widget has after the contents that it is given.
-    pub closing: Vec<Node>,
 }
 
 impl Unit<'_> {
@@ -63,7 +61,6 @@ impl Unit<'_> {
 
     pub fn walk<'u>(&'u self, visit: &mut impl FnMut(&'u Node)) {
         super::syntax::walk(&self.nodes, visit);
-        super::syntax::walk(&self.closing, visit);
     }
 }
 
@@ -113,16 +110,10 @@ fn role(passage: &Passage, dialect: Dialect) -> (Role, bool) {
     }
 }
 
-/// Takes the widgets out of a passage, each with what it has before and after `_contents`.
-fn take_widgets(nodes: &mut Vec<Node>, found: &mut Vec<(String, Vec<Node>, Vec<Node>)>) {
+fn take_widgets(nodes: &mut Vec<Node>, found: &mut Vec<(String, Vec<Node>)>) {
     for node in nodes.extract_if(.., |it| matches!(it.kind, Kind::Widget(..))) {
-        if let Kind::Widget(name, mut body) = node.kind {
-            let is_contents = |it: &Node| matches!(&it.kind, Kind::Print(Expr::Variable(name)) if name == "_contents");
-            let closing = body
-                .iter()
-                .position(is_contents)
-                .map(|at| body.drain(at..).skip(1).collect());
-            found.push((widget_talk(&name), body, closing.unwrap_or_default()));
+        if let Kind::Widget(name, body) = node.kind {
+            found.push((name, body));
         }
     }
     for block in nodes.iter_mut().flat_map(Node::blocks_mut) {
@@ -131,9 +122,9 @@ fn take_widgets(nodes: &mut Vec<Node>, found: &mut Vec<(String, Vec<Node>, Vec<N
 }
 
 pub(super) fn read<'a>(tales: &'a [Tale], builder: &mut StoryBuilder) -> Vec<Unit<'a>> {
-    let (mut units, mut taken) = (Vec::new(), HashMap::new());
+    let (mut all, mut taken) = (Vec::new(), HashMap::new());
     for (index, tale) in tales.iter().enumerate() {
-        let (dialect, first) = (tale.dialect(builder), units.len());
+        let (dialect, mut units, mut widgets) = (tale.dialect(builder), Vec::new(), Widgets::new());
         let names = HashSet::from_iter(tale.passages.iter().map(|it| &*it.name));
         for passage in &tale.passages {
             if let Some(note) = left_out(passage, dialect) {
@@ -144,9 +135,9 @@ pub(super) fn read<'a>(tales: &'a [Tale], builder: &mut StoryBuilder) -> Vec<Uni
             let joins_rows = dialect == Dialect::SugarCube && passage.has_tag("nobr");
             let (mut nodes, notes) = parse::passage(&passage.text, dialect, &names, joins_rows);
             report(passage, notes, builder);
-            let ((role, is_silent), mut widgets) = (role(passage, dialect), Vec::new());
-            take_widgets(&mut nodes, &mut widgets);
-            let unit = |role, (name, nodes, closing): (String, _, _)| Unit {
+            let ((role, is_silent), mut found) = (role(passage, dialect), Vec::new());
+            take_widgets(&mut nodes, &mut found);
+            let unit = |role, name: String, nodes| Unit {
                 talk: name.clone(),
                 name,
                 tale: index,
@@ -155,23 +146,47 @@ pub(super) fn read<'a>(tales: &'a [Tale], builder: &mut StoryBuilder) -> Vec<Uni
                 is_silent,
                 passage,
                 nodes,
-                closing,
             };
-            units.extend(widgets.into_iter().map(|it| unit(Role::Widget, it)));
+            for (name, body) in found {
+                units.push(unit(Role::Widget, widget_talk(&name), body.clone()));
+                widgets.insert(name, body);
+            }
             // What a passage of widgets has besides them runs at the start.
             let role = if role == Role::Widget {
                 Role::Startup
             } else {
                 role
             };
-            units.push(unit(role, (passage.name.clone(), nodes, Vec::new())));
+            units.push(unit(role, passage.name.clone(), nodes));
         }
-        choose_start(tale, &mut units[first..], builder);
-        for unit in &mut units[first..] {
+        write_out_widgets(&mut units, &widgets, &names, builder);
+        choose_start(tale, &mut units, builder);
+        for unit in &mut units {
             rename_if_taken(unit, tale, &mut taken, builder);
         }
+        all.append(&mut units);
     }
-    units
+    all
+}
+
+/// A widget that is then never called is no talk.
+fn write_out_widgets(
+    units: &mut Vec<Unit>,
+    widgets: &Widgets,
+    names: &HashSet<&str>,
+    builder: &mut StoryBuilder,
+) {
+    let mut called = HashSet::new();
+    for unit in units.iter_mut().filter(|_| !widgets.is_empty()) {
+        let notes = widgets::write_out(&mut unit.nodes, widgets, names, unit.passage.text.len());
+        report(unit.passage, notes, builder);
+        unit.walk(&mut |node| {
+            if let Kind::Macro { name, .. } = &node.kind {
+                called.insert(widget_talk(name));
+            }
+        });
+    }
+    units.retain(|it| it.role != Role::Widget || called.contains(&it.name));
 }
 
 fn choose_start(tale: &Tale, units: &mut [Unit], builder: &mut StoryBuilder) {

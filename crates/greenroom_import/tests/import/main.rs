@@ -22,4 +22,6 @@ mod reading;
 mod rich_text;
 mod slips;
 mod translations;
+#[cfg(feature = "twine")]
+mod twine;
 mod types;

@@ -2,7 +2,6 @@
 
 use greenroom_story::source::{Arm, BinaryOp, Guard, Part, StepKind, UnaryOp};
 
-use super::page::Entry;
 use super::pieces::Content;
 use super::text::{starts_with_speaker, words_ahead};
 use super::values::Lowered;
@@ -133,16 +132,20 @@ impl<'a> Lowering<'a> {
             }
             Kind::Back => self.back(span),
             Kind::Include(name) => self.include(name, at),
-            Kind::Macro { name, args, body } => self.call(name, args, body.as_deref(), node),
+            Kind::Macro {
+                name, args, body, ..
+            } => self.call(name, args, body.as_deref(), node),
             Kind::Hook {
                 name,
                 is_hidden: true,
-                ..
+                body,
             } => {
-                if !has_any(
-                    &self.unit.nodes,
-                    |it| matches!(it, Kind::Show(shown) if shown == name),
-                ) {
+                if !body.is_empty()
+                    && !has_any(
+                        &self.unit.nodes,
+                        |it| matches!(it, Kind::Show(shown) if shown == name),
+                    )
+                {
                     self.notes.push((
                         at.clone(),
                         Note::PageEffect("a hidden hook that this passage never shows".into()),
@@ -406,13 +409,8 @@ impl<'a> Lowering<'a> {
                 self.value(&Expr::op(Func::Array, args), at)
                     .map(|it| it.expr),
             );
-            let [opening, closing] = Entry::of_widget(self.is_silent);
-            self.tunnel(widget, opening, values.clone(), span);
-            self.block(body.unwrap_or_default(), false);
-            if !self.units[widget].closing.is_empty() {
-                self.tunnel(widget, closing, values, span);
-            }
-            return;
+            self.tunnel(widget, self.way_in(), values, span);
+            return self.block(body.unwrap_or_default(), false);
         }
         if self.unit.dialect == Dialect::Harlowe && self.builder.declared_function(name).is_some() {
             return self.print(&Expr::Call(name.into(), args.into()), node);

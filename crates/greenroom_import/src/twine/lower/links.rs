@@ -131,7 +131,9 @@ impl<'a> Lowering<'a> {
         }
         let mut label = Vec::new();
         self.pieces_of(&link.label, &mut self.row.state.clone(), &mut label);
-        let is_in_sentence = self.row.state.is_in_sentence || has_words_after;
+        let is_listed =
+            self.row.has_text() && !self.row.state.may_be_open && self.row.is_only_a_marker();
+        let is_in_sentence = (self.row.state.is_in_sentence && !is_listed) || has_words_after;
         let comments = rest.iter().take(8).map_while(|node| match &node.kind {
             Kind::Tags(tags) => Some(&tags[..]),
             kind => matches!(kind, Kind::Close(_)).then_some(&[][..]),

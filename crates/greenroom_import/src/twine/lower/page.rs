@@ -32,30 +32,13 @@ pub(super) enum Entry {
     Whole,
     /// Only what it does, for a caller that shows nothing.
     Silent,
-    /// What a widget has after its contents.
-    Closing,
-    SilentClosing,
 }
 
 impl Entry {
-    pub fn of_widget(is_silent: bool) -> [Self; 2] {
-        if is_silent {
-            [Self::Silent, Self::SilentClosing]
-        } else {
-            [Self::Whole, Self::Closing]
-        }
-    }
-
-    pub fn is_silent(self) -> bool {
-        matches!(self, Self::Silent | Self::SilentClosing)
-    }
-
     pub fn anchor(self) -> &'static str {
         match self {
             Self::Whole => "part",
             Self::Silent => "silent",
-            Self::Closing => "closing",
-            Self::SilentClosing => "silent-closing",
         }
     }
 }
@@ -128,16 +111,8 @@ impl Lowering<'_> {
         }
         self.push(StepKind::Anchor(entry.anchor().into()), span);
         self.is_silent |= unit.is_silent && unit.role != Role::Widget;
-        self.row.state.may_be_open = unit.role == Role::Widget && entry == Entry::Closing;
-        let is_closing = matches!(entry, Entry::Closing | Entry::SilentClosing);
-        self.block(
-            if is_closing {
-                &unit.closing
-            } else {
-                &unit.nodes
-            },
-            false,
-        );
+        self.row.state.may_be_open = unit.role > Role::Footer;
+        self.block(&unit.nodes, false);
         self.end_part();
         self.push(StepKind::Return, span);
     }
@@ -167,6 +142,7 @@ impl Lowering<'_> {
         }
         if is_included {
             self.push(StepKind::Label("text".into()), span);
+            self.row.state.may_be_open = true;
         }
         self.block(&unit.nodes, false);
         self.end_part();
@@ -324,6 +300,14 @@ impl Lowering<'_> {
         self.push(StepKind::Done, span);
     }
 
+    pub(super) fn way_in(&self) -> Entry {
+        if self.is_silent {
+            Entry::Silent
+        } else {
+            Entry::Whole
+        }
+    }
+
     pub(super) fn tunnel(&mut self, unit: usize, entry: Entry, args: Vec<Lowered>, span: Span) {
         self.shared.wanted.insert((unit, entry));
         let target = Target::Named(format!("{}.{}", self.units[unit].talk, entry.anchor()).into());
@@ -343,14 +327,7 @@ impl Lowering<'_> {
     }
 
     pub(super) fn include(&mut self, name: &Expr, at: &Bytes) {
-        let (span, entry) = (
-            self.span(at),
-            if self.is_silent {
-                Entry::Silent
-            } else {
-                Entry::Whole
-            },
-        );
+        let (span, entry) = (self.span(at), self.way_in());
         let found = name
             .as_text()
             .and_then(|it| self.survey.find(self.unit, it));

@@ -13,8 +13,9 @@ use crate::twine::syntax::{Expr, Kind, Node};
 
 /// Styles that are opened and never closed are ignored past this many.
 const MOST_STYLES: usize = 12;
+const SPEAKER_TAG: &str = "speaker:";
 /// What stands between links that are no part of a sentence.
-const SEPARATORS: &str = "|•·*>-–—/,()[]»→";
+const SEPARATORS: &str = "|•·*>-–—/,»→";
 
 /// What is known of the line that the flow has come to.
 #[derive(Clone, Default)]
@@ -70,6 +71,29 @@ impl State {
 }
 
 impl Row {
+    /// Whether all that it has is a bullet, a quote, or a number or a letter such as `1.` or `a)`.
+    pub fn is_only_a_marker(&self) -> bool {
+        let texts = self
+            .pieces
+            .iter()
+            .map(|it| it.text().filter(|it| it.len() < 200));
+        let Some(text) = (self.pieces.len() < 20)
+            .then(|| texts.collect::<Option<String>>())
+            .flatten()
+        else {
+            return false;
+        };
+        let text = text.trim_matches(|it: char| {
+            it.is_whitespace() || SEPARATORS.contains(it) || "\"“([".contains(it)
+        });
+        let is_number =
+            |it: &str| !it.is_empty() && it.len() < 3 && it.bytes().all(|it| it.is_ascii_digit());
+        let is_letter = |it: &str| it.chars().count() == 1;
+        text.is_empty()
+            || text.strip_suffix(['.', ')']).is_some_and(is_number)
+            || text.strip_suffix(')').is_some_and(is_letter)
+    }
+
     pub fn has_text(&self) -> bool {
         self.span.is_some()
     }
@@ -228,12 +252,7 @@ impl Lowering<'_> {
     /// A link that is no part of a sentence takes its bullet or its bars with it.
     pub(super) fn drop_separators(&mut self) {
         let row = &mut self.row;
-        let is_numbering = |piece: &Piece| {
-            piece
-                .text()
-                .is_some_and(|it| !it.contains(char::is_alphabetic))
-        };
-        if row.pieces.iter().all(is_numbering) {
+        if row.is_only_a_marker() {
             (row.pieces, row.span, row.comment_at) = (Vec::new(), None, None);
             for step in std::mem::take(&mut self.row.after) {
                 self.push(step.kind, step.span);
@@ -317,20 +336,26 @@ impl Lowering<'_> {
             },
         );
         // Tags with no text would be a command.
-        if !state.may_be_open
-            && (speaker.is_some()
-                || pieces
-                    .iter()
-                    .any(|it| it.text().is_some() && !it.is_blank()))
-        {
-            let own = self
-                .unit
-                .passage
-                .tags
+        let is_solid = speaker.is_some()
+            || pieces
                 .iter()
-                .filter(|_| self.unit.is_page());
-            line.tags
-                .extend(own.filter(|it| *it != "nobr").map(|it| it.clone().into()));
+                .any(|it| it.text().is_some() && !it.is_blank());
+        if !state.is_open && self.unit.is_page() {
+            let own = self.unit.passage.tags.iter().filter(|it| *it != "nobr");
+            let own = own.filter(|it| is_solid || it.starts_with(SPEAKER_TAG));
+            line.tags.extend(own.map(|it| it.clone().into()));
+        }
+        let tagged = line
+            .tags
+            .iter()
+            .find_map(|it| it.strip_prefix(SPEAKER_TAG))
+            .filter(|it| !it.is_empty());
+        let speaker = speaker.or(tagged
+            .filter(|_| !state.is_open)
+            .map(|it| Name::Written(it.into())));
+        if !matches!((&speaker, tagged), (Some(Name::Written(name)), Some(tagged)) if name == tagged)
+        {
+            line.tags.retain(|it| !it.starts_with(SPEAKER_TAG));
         }
         line.speaker = speaker.map(|name| match name {
             Name::Written(name) => Speaker::Named(name.into()),

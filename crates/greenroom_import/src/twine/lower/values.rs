@@ -320,6 +320,8 @@ impl<'a> Values<'a> {
             return Some(self.field(name, fields, key));
         }
         let (operation, gives) = match func {
+            // Only a variable has fields.
+            Func::Nth | Func::Index if args[1].as_text().is_some() => return Some(None),
             Func::Nth | Func::Index => (Operation::Nth, Type::Any),
             Func::Length => (Operation::Length, Type::Number),
             Func::Has | Func::Position => (Operation::Position, Type::Number),

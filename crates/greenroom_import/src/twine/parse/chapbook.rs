@@ -222,11 +222,7 @@ impl Parser<'_> {
                     .iter()
                     .filter_map(|(_, value)| value.clone())
                     .collect();
-                kinds.push(Kind::Macro {
-                    name: name.replace(' ', "-"),
-                    args,
-                    body: None,
-                });
+                kinds.push(Kind::command(name.replace(' ', "-"), args));
                 kinds.into_iter().map(node).collect()
             }
         };

@@ -38,6 +38,7 @@ impl<'a> Parser<'a> {
         let start = self.at;
         match self.rest().as_bytes()[0] {
             b'(' | b'$' | b'_' => return self.calls(until, out),
+            b'[' | b'{' if self.plain_aside(out) => {}
             b'[' | b'|' if self.link_extent().is_none() => match self.hook(until) {
                 Some((name, body)) => out.extend(self.named(start, name, body)),
                 None => return false,
@@ -56,6 +57,29 @@ impl<'a> Parser<'a> {
             _ => return false,
         }
         self.spend(self.elements.len());
+        true
+    }
+
+    /// `[sighs]` and `{name}` do nothing in Harlowe, so they were meant to be read.
+    fn plain_aside(&mut self, out: &mut Vec<Node>) -> bool {
+        let (start, rest) = (self.at, self.rest());
+        let (close, also) = if rest.starts_with('[') {
+            ("]", " ,.!?'’-/=:#")
+        } else {
+            ("}", ".")
+        };
+        let length = 1 + code::name_length(&rest[1..], also);
+        self.spend(length);
+        let Some(after) = rest[length..].strip_prefix(close) else {
+            return false;
+        };
+        let is_attached = self.text[..start].ends_with(')') || after.starts_with(['<', '(']);
+        if length == 1 || is_attached || rest[1..length].contains('_') || rest[1..].starts_with('=')
+        {
+            return false;
+        }
+        self.at += length + 1;
+        out.push(self.node(start, Kind::Verbatim(rest[..=length].into())));
         true
     }
 
@@ -143,7 +167,7 @@ impl<'a> Parser<'a> {
     }
 
     /// A macro or a variable, with any that are added to it and the hook that they change.
-    fn calls(&mut self, until: Until, out: &mut Vec<Node>) -> bool {
+    pub(super) fn calls(&mut self, until: Until, out: &mut Vec<Node>) -> bool {
         let start = self.at;
         let Some(first) = self.call() else {
             return self.at > start;
@@ -585,11 +609,7 @@ impl<'a> Parser<'a> {
             let first = first.unwrap_or_else(|| Expr::op(Func::Nth, [values, Expr::of(1)]));
             self.assign(variable, first, &call.at, &mut kinds);
         }
-        kinds.push(Kind::Macro {
-            name,
-            args,
-            body: None,
-        });
+        kinds.push(Kind::command(name, args));
         kinds
             .into_iter()
             .map(|kind| Node::new(kind, &call.at))

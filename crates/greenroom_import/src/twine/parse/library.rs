@@ -135,8 +135,7 @@ pub(super) fn member(owner: Expr, key: Expr) -> Expr {
         (Expr::Variable(name), Some(key)) if name.len() < 200 => {
             Expr::Variable(format!("{name}.{key}"))
         }
-        (_, Some(_)) => Expr::Unread,
-        (owner, None) => Expr::op(Func::Index, [owner, key]),
+        (owner, _) => Expr::op(Func::Index, [owner, key]),
     }
 }
 

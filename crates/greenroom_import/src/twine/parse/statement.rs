@@ -78,6 +78,15 @@ impl Parser<'_> {
                     self.assign(field, value, at, out);
                 }
             }
+            // It starts at its default, until the game sets another value.
+            (Expr::Variable(name), Expr::Call(prompt, args)) if prompt == "prompt" => {
+                let (default, named) = (args.get(1).cloned(), Expr::of(format!("${name}")));
+                out.push(Kind::Set(
+                    Expr::Variable(name),
+                    default.unwrap_or(Expr::of("")),
+                ));
+                out.push(Kind::command(prompt, [vec![named], args].concat()));
+            }
             (target, value) => {
                 let value = self
                     .change(&value, out)

@@ -55,7 +55,8 @@ fn write_out(sum: &Expr, text: &mut String, holes: &mut Vec<Expr>) {
     }
 }
 
-fn pin(nodes: &mut [Node], at: &Bytes) {
+/// Places nodes that were not read from the passage's own text.
+pub(super) fn pin(nodes: &mut [Node], at: &Bytes) {
     for node in nodes {
         (node.at, node.takes_comment) = (at.clone(), false);
         node.blocks_mut()

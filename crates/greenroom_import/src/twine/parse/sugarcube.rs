@@ -509,6 +509,7 @@ impl<'a> Parser<'a> {
         kinds.push(Kind::Macro {
             name: tag.name.into(),
             args,
+            typed: tag.args.into(),
             body,
         });
         kinds
