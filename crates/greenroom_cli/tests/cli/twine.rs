@@ -3,7 +3,7 @@
 use crate::desk::Desk;
 use crate::loc::{rows, sheet_with};
 
-const TWEE: &str = r#":: StoryData
+const TWEE: &str = r##":: StoryData
 {"format": "SugarCube", "start": "Shop"}
 
 :: StoryInit
@@ -21,7 +21,7 @@ Mae: <<if visited() is 1>>Hello<<else>>Back again<</if>>, friend. <!--#line:hi--
 
 :: Home
 You have $bag.
-"#;
+"##;
 
 fn shop() -> Desk {
     Desk::with(&[("a.twee", TWEE)])
