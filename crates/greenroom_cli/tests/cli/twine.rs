@@ -31,9 +31,16 @@ fn shop() -> Desk {
 fn it_is_checked_played_from_its_start_drawn_and_imported() {
     let desk = shop();
     desk.run("check a.twee --deny-warnings").succeeds();
-    let play = |story: &str| desk.run(&format!("play {story} --choose 1,1,2")).succeeds().out;
+    let play = |story: &str| {
+        desk.run(&format!("play {story} --choose 1,1,2"))
+            .succeeds()
+            .out
+    };
     let played = play("a.twee");
-    assert!(played.starts_with("Mae: Hello, friend.") && played.contains("You have bun."), "{played}");
+    assert!(
+        played.starts_with("Mae: Hello, friend.") && played.contains("You have bun."),
+        "{played}"
+    );
     assert!(desk.run("graph a.twee").succeeds().out.contains("Buns."));
     desk.run("import a.twee --out native").succeeds();
     assert_eq!(play("native"), played);
@@ -44,9 +51,18 @@ fn explore_finds_what_is_never_reached_and_a_trap() {
     let desk = shop();
     let out = desk.run("explore a.twee").succeeds().out;
     assert!(out.contains("Rob") && !out.contains("Buns"), "{out}");
-    desk.write("a.twee", ":: A\n[[Pit]] [[Home]]\n:: Pit\n[[Wait->Pit]]\n:: Home\nEnd.");
+    desk.write(
+        "a.twee",
+        ":: A\n[[Pit]] [[Home]]\n:: Pit\n[[Wait->Pit]]\n:: Home\nEnd.",
+    );
     let ran = desk.run("explore a.twee --json");
-    assert_eq!((ran.status, ran.json()["soft_locks"].as_array().unwrap().len()), (1, 1));
+    assert_eq!(
+        (
+            ran.status,
+            ran.json()["soft_locks"].as_array().unwrap().len()
+        ),
+        (1, 1)
+    );
 }
 
 #[test]
@@ -58,9 +74,18 @@ fn it_is_tagged_translated_and_recorded() {
     assert!(desk.read("a.twee").contains("[[Leave|Home]]<!--#link:l"));
     sheet_with(&desk, "de", &[("buns", "translation", "Brötchen.")]);
     desk.run("loc import . out.csv").succeeds();
-    assert!(desk.run("play . --locale de --choose 1,2").succeeds().out.contains("Mae: Brötchen."));
+    assert!(
+        desk.run("play . --locale de --choose 1,2")
+            .succeeds()
+            .out
+            .contains("Mae: Brötchen.")
+    );
     desk.run("vo script . --out booth").succeeds();
-    let takes = Vec::from_iter(rows(&desk, "booth/Mae.csv").into_iter().map(|row| row["line"].clone()));
+    let takes = Vec::from_iter(
+        rows(&desk, "booth/Mae.csv")
+            .into_iter()
+            .map(|row| row["line"].clone()),
+    );
     for take in ["Hello, friend.", "Back again, friend.", "Buns."] {
         assert!(takes.contains(&take.into()), "{takes:?}");
     }

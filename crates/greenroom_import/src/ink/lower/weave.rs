@@ -28,7 +28,8 @@ fn points<'n, 'a, 's>(mut nodes: Nodes<'n, 'a, 's>, is_outermost: bool) -> Vec<P
     let depth = nodes
         .iter()
         .find_map(|node| node.bullet())
-        .filter(|_| !is_outermost).map_or(1, |it| it.depth);
+        .filter(|_| !is_outermost)
+        .map_or(1, |it| it.depth);
     let until = |nodes: Nodes, depth| {
         let is_point = |node: &&Node| node.bullet().is_some_and(|it| it.depth <= depth);
         nodes.iter().position(is_point).unwrap_or(nodes.len())

@@ -283,7 +283,7 @@ impl<'a> Lowering<'a> {
         if is_mute {
             return self.mute_branch(ways, node);
         }
-        self.say(false);
+        self.say_before_branch();
         let (before, span) = (self.row.state.clone(), self.span(&node.at));
         let (mut after, mut arms) = (Vec::new(), Vec::new());
         for (when, body) in ways {

@@ -319,7 +319,7 @@ impl Lowering<'_> {
 
     /// Plays something that may say more of the line, or end it.
     fn enter(&mut self, step: StepKind<'static>, span: Span) {
-        self.say(false);
+        self.say_before_call(span);
         self.push(step, span);
         let state = &mut self.row.state;
         *state = std::mem::take(state).meet(&Default::default());

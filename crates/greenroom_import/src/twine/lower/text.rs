@@ -7,9 +7,10 @@ use greenroom_story::source::{Fragment, Operation, Span, Speaker, StepKind};
 
 use super::ids::Identity;
 use super::pieces::{self, Content, Name, Piece, Styles};
-use super::values::Lowered;
+use super::values::{Lowered, Typed};
 use super::{Lowering, Step};
 use crate::twine::syntax::{Expr, Kind, Node};
+use crate::twine::variables::Type;
 
 /// Styles that are opened and never closed are ignored past this many.
 const MOST_STYLES: usize = 12;
@@ -27,6 +28,8 @@ pub(super) struct State {
     pub is_in_sentence: bool,
     /// The last thing on it was a link that left no words.
     is_after_link: bool,
+    /// Who was named before a branch, and has yet to say anything.
+    pub speaker: Option<String>,
     pub styles: Styles,
 }
 
@@ -52,6 +55,7 @@ impl State {
             is_open: self.is_open && other.is_open,
             is_in_sentence: self.is_in_sentence || other.is_in_sentence,
             is_after_link: self.is_after_link || other.is_after_link,
+            speaker: self.speaker.or(other.speaker.clone()),
             styles: self.styles,
         }
     }
@@ -203,8 +207,15 @@ impl Lowering<'_> {
         {
             return Content::Verbatim(name.clone());
         }
-        self.value(value, &node.at)
-            .map_or(Content::Verbatim(String::new()), Content::Value)
+        match self.value(value, &node.at) {
+            // The story's own form is `True`.
+            Some(value) if value.of_type == Type::Bool => Content::Value(Typed {
+                expr: value.to(Type::Text),
+                of_type: Type::Text,
+            }),
+            Some(value) => Content::Value(value),
+            None => Content::Verbatim(String::new()),
+        }
     }
 
     /// Adds a branch in the middle of a line as variants of it, if it only has text.
@@ -253,10 +264,7 @@ impl Lowering<'_> {
     pub(super) fn drop_separators(&mut self) {
         let row = &mut self.row;
         if row.is_only_a_marker() {
-            (row.pieces, row.span, row.comment_at) = (Vec::new(), None, None);
-            for step in std::mem::take(&mut self.row.after) {
-                self.push(step.kind, step.span);
-            }
+            self.drop_text();
         } else if pieces::trim_end(&mut row.pieces, |it| {
             it.is_whitespace() || SEPARATORS.contains(it)
         }) {
@@ -283,6 +291,45 @@ impl Lowering<'_> {
         self.effect(kind, span);
     }
 
+    /// Says what comes before a branch. A name alone waits for the text in its arms.
+    pub(super) fn say_before_branch(&mut self) {
+        let mut said = self.row.pieces.clone();
+        pieces::trim_start(&mut said);
+        if !self.row.state.may_be_open
+            && let Some(Name::Written(name)) = pieces::take_speaker(&mut said, true)
+            && said.is_empty()
+        {
+            self.row.state.speaker = Some(name);
+            return self.drop_text();
+        }
+        self.say(false);
+    }
+
+    /// Says what comes before text that is written elsewhere, and so does not know its speaker.
+    pub(super) fn say_before_call(&mut self, span: Span) {
+        self.say(false);
+        if let Some(name) = self
+            .row
+            .state
+            .speaker
+            .clone()
+            .filter(|_| !self.row.state.is_open)
+        {
+            self.push(
+                StepKind::Tag(Lowered::literal(format!("{SPEAKER_TAG}{name}"), span)),
+                span,
+            );
+        }
+    }
+
+    fn drop_text(&mut self) {
+        let row = &mut self.row;
+        (row.pieces, row.span, row.comment_at) = (Vec::new(), None, None);
+        for step in std::mem::take(&mut row.after) {
+            self.push(step.kind, step.span);
+        }
+    }
+
     pub(super) fn end_line(&mut self) {
         self.say(true);
         let styles = std::mem::take(&mut self.row.state.styles);
@@ -298,7 +345,7 @@ impl Lowering<'_> {
         let Row {
             mut pieces,
             span,
-            tags,
+            mut tags,
             comment_at,
             after,
             ..
@@ -322,6 +369,11 @@ impl Lowering<'_> {
         let text = pieces::write(&pieces).0;
         let speaker = match &self.speaker {
             _ if state.is_open => None,
+            _ if let Some(name) = &state.speaker => {
+                // The tag keeps the name out of the text, if an arm has begun the line.
+                tags.extend(state.may_be_open.then(|| format!("{SPEAKER_TAG}{name}")));
+                Some(Name::Written(name.clone()))
+            }
             Some(name) => (!state.may_be_open).then(|| Name::Written(name.clone())),
             None => pieces::take_speaker(&mut pieces, !ends_line),
         };

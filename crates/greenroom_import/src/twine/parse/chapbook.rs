@@ -110,7 +110,7 @@ impl Parser<'_> {
         }
         let text = &self.text[body.clone()];
         let start = body.end - text.trim_start_matches('\n').len();
-        let mut nodes = vec![Node::new(parting, &row)];
+        let mut nodes = Vec::from_iter((!row.is_empty()).then(|| Node::new(parting, &row)));
         nodes.extend(self.within(start..(body.start + text.trim_end().len()).max(start)));
         match when {
             Some(when) => {

@@ -12,9 +12,13 @@ impl Parser<'_> {
     /// The length of the link that the text is at, and where its setter starts if it has one.
     pub(super) fn link_extent(&mut self) -> Option<(usize, Option<usize>)> {
         let rest = self.rest();
-        if !rest.starts_with("[[") || rest.starts_with("[[[") {
-            return None;
-        }
+        // A third bracket opens a hook around a link, or else a label such as `[Lie] Yes.`
+        let is_around = rest.starts_with("[[[")
+            && (rest.starts_with("[[[[") || self.extent_of(&rest[1..]).is_some());
+        (rest.starts_with("[[") && !is_around).then(|| self.extent_of(rest))?
+    }
+
+    fn extent_of(&mut self, rest: &str) -> Option<(usize, Option<usize>)> {
         let (mut depth, mut setter, mut found) = (0_usize, None, None);
         let mut row = rest
             .bytes()

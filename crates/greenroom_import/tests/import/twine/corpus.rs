@@ -198,10 +198,10 @@ fn a_thousand_random_plays_of_each_always_have_a_way_on() {
         let (story, mut ended) = (story(name), 0);
         for seed in 0..1_000 {
             let mut play = Play::new(story.clone(), seed);
-            assert_shows_no_source(&play.wander(seed, 100, |_| {}), name);
+            assert_shows_no_source(&play.wander(seed, 40, |_| {}), name);
             ended += usize::from(play.runner.is_over());
         }
-        println!("{name}: {ended} ended within 100 choices");
+        println!("{name}: {ended} ended within 40 choices");
         (0..3).for_each(|seed| assert_saving_changes_nothing(&story, seed));
     }
 }

@@ -112,7 +112,7 @@ fn a_displayed_passage_joins_the_line_and_the_menu_and_is_no_visit() {
     let mut play = harlowe(
         "(set: _n to 2, $p to 'Part')I see (display: $p) here.\n:: Part\n_n [[cats->Count]]\n:: Count\n(print: (count: (history:), 'Part')) (print: (history:))",
     );
-    assert_eq!(play.read(), "I see 2 here. / [cats]");
+    assert_eq!(play.read(), "I see 2 cats here. / [cats]");
     assert_eq!(play.take(&["cats"]), "0 Start");
 }
 

@@ -98,12 +98,12 @@ fn an_id_outlasts_edits_to_other_lines_and_never_changes() {
         while play.next().unwrap() != "<Mae> Hi." {}
         play.runner.line().unwrap().id().to_string()
     };
-    assert_eq!(id(":: Start\nMae: Hi."), "PINNED");
+    assert_eq!(id(":: Start\nMae: Hi."), "l31b214edebee");
     assert_eq!(
         id(
             ":: B\nMae: Hi.\n:: Start [x] {\"position\":\"9,9\"}\nNew. [[Mae: Hi.->B]]\n(if: true)[\n  Mae: Hi. ]"
         ),
-        "PINNED"
+        "l31b214edebee"
     );
 }
 
@@ -148,11 +148,6 @@ fn the_sample_save_opens() {
         "/../bevy_greenroom/tests/formats/v2/twine/"
     );
     let twee = std::fs::read_to_string(format!("{folder}stall.twee")).unwrap();
-    if std::env::var_os("WRITE_SAMPLE").is_some() {
-        let mut play = Play::of(&twee);
-        play.take(&["Stall", "Ask the price", "Take a pear"]);
-        std::fs::write(format!("{folder}save.json"), play.save()).unwrap();
-    }
     let (mut play, notes) = Play::restore(
         &std::fs::read(format!("{folder}save.json")).unwrap(),
         story(&twee),
