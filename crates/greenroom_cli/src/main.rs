@@ -41,7 +41,7 @@ enum Command {
     Graph(graph::Args),
     /// Write a story out as `.flow.ron` and `.ftl` files that play the same.
     Import(import::Args),
-    /// Give every Yarn and Ink line a `#line:` tag, and change nothing else.
+    /// Give every Yarn, Ink and Twee line a `#line:` tag, and change nothing else.
     Tag(tag::Args),
     /// Send text out for translation, take it back, and see what is left.
     Loc(loc::Args),

@@ -68,8 +68,9 @@ fn make_folder_for(path: &Path) -> Outcome {
 
 /// Refuses to write over a file that the story reads, or that is of a kind that only people write.
 pub fn spare_the_story(loaded: &Loaded, out: &Path) -> Outcome {
-    const SOURCES: [&str; 6] = [
+    const SOURCES: [&str; 7] = [
         ".ink",
+        ".twee",
         ".yarn",
         ".yarnproject",
         ".ron",

@@ -9,7 +9,7 @@ use crate::failure::{Outcome, note};
 
 #[derive(clap::Args)]
 pub struct StoryPath {
-    /// A story file (.story.ron), a source (.yarn, .yarnproject, .ink, .flow.ron, an articy export) or a folder.
+    /// A story file (.story.ron), a source (.yarn, .yarnproject, .ink, .flow.ron, a Twine story, an articy export) or a folder.
     pub path: PathBuf,
 }
 

@@ -1,4 +1,4 @@
-//! `greenroom tag`: writes each Yarn and Ink line's id into its script.
+//! `greenroom tag`: writes each Yarn, Ink and Twee line's id into its script.
 
 use std::fs;
 use std::io::{self, Write};

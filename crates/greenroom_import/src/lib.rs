@@ -1,5 +1,5 @@
 //! Reads a Greenroom story from its files: the `.story.ron` that lists them, Yarn Spinner scripts
-//! and projects, Ink, articy:draft exports, RON flows and Fluent text.
+//! and projects, Ink, Twine, articy:draft exports, RON flows and Fluent text.
 //!
 //! [`load_path`] reads from the file system and [`load_files`] from memory. Both drive a
 //! [`StoryLoader`], which does no I/O of its own and so suits any asset system.
@@ -12,7 +12,7 @@
 //! # }
 //! ```
 //!
-//! The features `yarn`, `ink` and `articy`, all on by default, bring those readers. A
+//! The features `yarn`, `ink`, `twine` and `articy`, all on by default, bring those readers. A
 //! [`SourceFormat`] adds another.
 
 #[cfg(feature = "articy")]

@@ -119,7 +119,8 @@ impl SourceFile {
 }
 
 impl StoryLoader {
-    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject`, `.ink` or `.flow.ron` file, or an articy export.
+    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject`, `.ink` or `.flow.ron` file, a Twine story
+    /// or an articy export.
     ///
     /// A `.schedule.ron` file gives an empty story with that schedule. A path that ends in `/` is a folder. It stands for the one story file or Yarn project in
     /// it, or else for all of its sources.

@@ -36,7 +36,7 @@ cargo xtask COMMAND
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
-const FEATURES: [&str; 10] = [
+const FEATURES: [&str; 11] = [
     "articy",
     "ink",
     "input",
@@ -44,6 +44,7 @@ const FEATURES: [&str; 10] = [
     "schedule",
     "sequence",
     "stage",
+    "twine",
     "ui",
     "voice",
     "yarn",

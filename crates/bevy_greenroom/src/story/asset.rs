@@ -222,6 +222,8 @@ impl AssetLoader for StoryAssetLoader {
             "flow.ron",
             "ink",
             "ink.json",
+            "twee",
+            "tw",
             "yarn",
             "yarnproject",
             "articyue",

@@ -78,7 +78,10 @@ pub(super) fn empty_talk(unit: &Unit) -> Talk<'static> {
             .push(("tags".into(), unit.passage.tags.join(" ").into()));
     }
     unit.walk(&mut |node| {
-        if let Kind::Header(key, value) = &node.kind {
+        // A bark is a group of talks, which Twine cannot write, so that key means something else.
+        if let Kind::Header(key, value) = &node.kind
+            && key != "bark"
+        {
             talk.headers
                 .push((key.clone().into(), value.clone().into()));
         }

@@ -159,3 +159,13 @@ fn the_sample_save_opens() {
         "Visit 2, with map and pear and pear. / [Stall]"
     );
 }
+
+#[test]
+fn the_sample_flow_keeps_and_takes_back_its_options() {
+    let flow = include_str!("../../../../bevy_greenroom/tests/formats/v2/twine/stall.flow.ron");
+    let text = "take = Take\nask = Ask\nhush = Hush\nleave = Leave\nbag = { $bag }\n";
+    let mut play = Play::new(load(&[("a.flow.ron", flow), ("a.ftl", text)]).story, 1);
+    assert_eq!(play.take(&["Take", "Take"]), "[Take|Ask|Hush|Leave]");
+    assert_eq!(play.take(&["Hush"]), "[Take|Leave]");
+    assert_eq!(play.take(&["Leave"]), "map, pear, pear");
+}
