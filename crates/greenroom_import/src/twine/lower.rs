@@ -1,5 +1,7 @@
 //! Turns passages into talks. A page's text becomes lines, in order, and its links one menu.
 
+mod ahead;
+mod effects;
 mod flow;
 mod ids;
 mod links;

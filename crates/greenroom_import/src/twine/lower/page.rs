@@ -5,7 +5,7 @@ use greenroom_story::source::{
     Arm, BinaryOp, Go, Guard, Operation, Span, StepKind, Talk, Target, UnaryOp, Way,
 };
 
-use super::values::Lowered;
+use super::values::{Lowered, loose};
 use super::{Lowering, Step, when};
 use crate::twine::dialect::Dialect;
 use crate::twine::survey::Survey;
@@ -87,10 +87,6 @@ pub(super) fn empty_talk(unit: &Unit) -> Talk<'static> {
         }
     });
     talk
-}
-
-fn loose(operation: Operation, operands: impl Into<Vec<Lowered>>, span: Span) -> Lowered {
-    Lowered::loose(operation, operands.into(), span)
 }
 
 fn history_slice(history: Lowered, from: i32, to: i32) -> Lowered {

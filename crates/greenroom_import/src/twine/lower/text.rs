@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use greenroom_story::source::{Fragment, Operation, Span, Speaker, StepKind};
 
+use super::ahead::is_only_text;
 use super::ids::Identity;
 use super::pieces::{self, Content, Name, Piece, Styles};
 use super::values::{Lowered, Typed};
@@ -75,6 +76,16 @@ impl State {
 }
 
 impl Row {
+    /// The speaker, if `Name:` is all that the line has so far.
+    pub fn only_name(&self) -> Option<Name> {
+        if self.state.may_be_open || self.pieces.len() > 20 {
+            return None;
+        }
+        let mut said = self.pieces.clone();
+        pieces::trim_start(&mut said);
+        pieces::take_speaker(&mut said, true).filter(|_| said.is_empty())
+    }
+
     /// Whether all that it has is a bullet, a quote, or a number or a letter such as `1.` or `a)`.
     pub fn is_only_a_marker(&self) -> bool {
         let texts = self
@@ -101,51 +112,6 @@ impl Row {
     pub fn has_text(&self) -> bool {
         self.span.is_some()
     }
-}
-
-/// Whether the nodes have words before their row ends, or `None` if they do not settle it.
-pub(super) fn words_ahead(nodes: &[Node]) -> Option<bool> {
-    nodes.iter().find_map(|node| match &node.kind {
-        Kind::Text(text) | Kind::Verbatim(text) => {
-            text.contains(char::is_alphabetic).then_some(true)
-        }
-        Kind::Print(_) => Some(true),
-        Kind::Break | Kind::Wrap | Kind::Include(_) | Kind::Goto(_) => Some(false),
-        Kind::If(arms) => {
-            let each = Vec::from_iter(arms.iter().map(|(_, body)| words_ahead(body)));
-            let is_sure = arms.iter().any(|(when, _)| when.is_none()) && !each.contains(&None);
-            (each.contains(&Some(true)).then_some(true)).or(is_sure.then_some(false))
-        }
-        Kind::Attached(_, body)
-        | Kind::Hook {
-            body,
-            is_hidden: false,
-            ..
-        } => words_ahead(body),
-        _ => None,
-    })
-}
-
-/// Whether the nodes only show text, so that they can be one variant of a line.
-fn is_only_text(nodes: &[Node]) -> bool {
-    nodes.iter().all(|node| match &node.kind {
-        Kind::If(arms) => arms.iter().all(|(_, body)| is_only_text(body)),
-        kind => matches!(
-            kind,
-            Kind::Text(_) | Kind::Verbatim(_) | Kind::Print(_) | Kind::Open(..) | Kind::Close(_)
-        ),
-    })
-}
-
-/// Whether the nodes start with `Name:`, in a capital.
-pub(super) fn starts_with_speaker(nodes: &[Node]) -> bool {
-    let texts = nodes.iter().take(6).map_while(|node| match &node.kind {
-        Kind::Text(text) => Some(&text[..text.floor_char_boundary(200)]),
-        kind => matches!(kind, Kind::Open(..) | Kind::Close(_)).then_some(""),
-    });
-    let start = String::from_iter(texts);
-    let name = start.trim_start().split_once(": ").map(|(name, _)| name);
-    name.is_some_and(|it| it.starts_with(char::is_uppercase) && pieces::is_name(it))
 }
 
 impl Lowering<'_> {
@@ -293,12 +259,7 @@ impl Lowering<'_> {
 
     /// Says what comes before a branch. A name alone waits for the text in its arms.
     pub(super) fn say_before_branch(&mut self) {
-        let mut said = self.row.pieces.clone();
-        pieces::trim_start(&mut said);
-        if !self.row.state.may_be_open
-            && let Some(Name::Written(name)) = pieces::take_speaker(&mut said, true)
-            && said.is_empty()
-        {
+        if let Some(Name::Written(name)) = self.row.only_name() {
             self.row.state.speaker = Some(name);
             return self.drop_text();
         }
@@ -361,9 +322,10 @@ impl Lowering<'_> {
                 return self.push(StepKind::Break, span);
             }
             self.row.tags = tags;
-            return is_spaced
-                .then(|| self.push(StepKind::Space, span))
-                .unwrap_or_default();
+            if is_spaced {
+                self.push(StepKind::Space, span);
+            }
+            return;
         };
         let has_space_after = pieces::trim_end(&mut pieces, char::is_whitespace);
         let text = pieces::write(&pieces).0;

@@ -31,7 +31,7 @@ impl Parser<'_> {
         };
         let modifiers = rows(text, from)
             .filter(is_modifier)
-            .chain([text.len()..text.len()]);
+            .chain(Some(text.len()..text.len()));
         let (mut above, mut last_test) = (from..from, None);
         for row in modifiers {
             self.block(

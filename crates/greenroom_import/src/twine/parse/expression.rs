@@ -9,6 +9,9 @@ use crate::twine::syntax::{DEEPEST_EXPRESSION, Expr, Func};
 /// Makes a comparison of its two sides.
 type Test = fn(Expr, Expr) -> Expr;
 
+/// Puts an operator before a value.
+type Sign = fn(Expr) -> Expr;
+
 /// Where one starts with another, the longer comes first.
 const TESTS: [(&[&str], Test); 10] = [
     (&["is not in"], |a, b| library::has(b, a).negated()),
@@ -200,7 +203,7 @@ impl<'a> Reader<'a> {
     }
 
     fn unary(&mut self) -> Option<Expr> {
-        let signs: [(&[&str], fn(Expr) -> Expr); 6] = [
+        let signs: [(&[&str], Sign); 6] = [
             (&["not", "!"], Expr::negated),
             (&["-"], library::minus),
             (&["+"], |it| Expr::op(Func::Number, [it])),

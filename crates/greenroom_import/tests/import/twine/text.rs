@@ -48,6 +48,8 @@ fn a_name_before_a_colon_speaks() {
         ("Mae: (if: true)[(set: $a to 1)Hi,] you.", "<Mae> Hi, you."),
         ("Mae: (if: false)[(set: $a to 1)Hi,] you.", "<Mae> you."),
         ("Mae: (if: true)[(display: 'B')]\n:: B\nHi.", "<Mae> Hi."),
+        ("**Mae:**\nHi.", "<Mae> Hi."),
+        ("Mae:\nTom: Hi.", "Mae: / <Tom> Hi."),
         ("Gold: 20", "Gold: 20"),
         ("At 10:30.", "At 10:30."),
         ("Rooms:", "Rooms:"),
