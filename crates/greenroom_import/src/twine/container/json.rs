@@ -115,6 +115,11 @@ pub(super) fn read(reader: &mut Reader) -> Option<Tale> {
     }
     for entry in story.passages {
         let (name, named_at) = value(entry.name);
+        if entry.text.is_none() {
+            let warning =
+                Diagnostic::warning("syntax", format!("the passage `{name}` has no `text`"));
+            reader.report(named_at.clone(), warning, "export the story with Twison");
+        }
         let (body, at) = entry.text.map_or((String::new(), named_at.clone()), value);
         let tags = plain(&entry.tags)
             .split_whitespace()

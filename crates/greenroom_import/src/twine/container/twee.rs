@@ -24,6 +24,10 @@ pub(super) fn read(reader: &mut Reader) -> Tale {
             "put a row such as `:: Start` above it",
         );
     }
+    if text.trim().is_empty() {
+        let warning = Diagnostic::warning("syntax", "this file is empty");
+        reader.report(0..0, warning, "write a passage, or export the story again");
+    }
     for pair in starts.windows(2) {
         let (start, end) = (pair[0], pair[1]);
         let row_end = text[start..end]

@@ -140,7 +140,8 @@ impl Parser<'_> {
             return false;
         };
         self.at += length;
-        let (inside, at) = (&rest[1..length - 1], start..self.at);
+        // Text that was pasted in may have no-break spaces.
+        let (inside, at) = (&rest[1..length - 1].replace('\u{A0}', " "), start..self.at);
         let fields = Vec::from_iter(code::split(inside, b",", self.dialect).into_iter().map(
             |field| {
                 let (key, value) = field

@@ -182,3 +182,19 @@ fn a_broken_container_is_refused_with_a_remedy() {
         );
     }
 }
+
+#[test]
+fn an_export_that_has_lost_its_text_is_warned_of() {
+    for file in [
+        ("a.twee", " \n"),
+        ("a.json", r#"{"passages": [{"name": "A", "body": "Hi."}]}"#),
+    ] {
+        assert!(
+            load(&[file])
+                .warnings
+                .iter()
+                .map(|it| it.code())
+                .eq(["syntax"])
+        );
+    }
+}
