@@ -14,7 +14,7 @@ mod style;
 mod sugarcube;
 pub(super) mod widgets;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use super::dialect::Dialect;
 use super::syntax::{Bytes, Expr, Kind, Node, Note};
@@ -63,6 +63,9 @@ struct Parser<'a> {
     depth: usize,
     /// How many more bytes may be searched. With none left, reading stops.
     fuel: usize,
+    /// The last search for each thing: its start, its end and its result. A long passage may ask
+    /// hundreds of times for an end that it does not have.
+    searches: HashMap<String, (usize, usize, Option<usize>)>,
     /// Whether the end of a row is only a space.
     joins_rows: bool,
     /// The style marks that are open.
@@ -84,6 +87,7 @@ impl<'a> Parser<'a> {
             holes: &[],
             depth: 0,
             fuel: (text.len() + 1_000).saturating_mul(SEARCHES),
+            searches: HashMap::new(),
             joins_rows: false,
             marks: Vec::new(),
             elements: Vec::new(),
@@ -117,9 +121,17 @@ impl<'a> Parser<'a> {
 
     /// Where something next is, from an offset on.
     fn find(&mut self, from: usize, needle: &str) -> Option<usize> {
-        let found = self.text.get(from..)?.find(needle);
-        self.spend(found.unwrap_or(self.text.len() - from));
-        found.map(|offset| from + offset)
+        let end = self.text.len();
+        if let Some(&(start, was_end, found)) = self.searches.get(needle)
+            && was_end == end
+            && (start..=found.unwrap_or(end)).contains(&from)
+        {
+            return found;
+        }
+        let found = self.text.get(from..)?.find(needle).map(|it| from + it);
+        self.spend(found.unwrap_or(end) - from);
+        self.searches.insert(needle.into(), (from, end, found));
+        found
     }
 
     fn row_end(&mut self) -> usize {

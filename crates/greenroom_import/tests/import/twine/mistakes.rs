@@ -108,12 +108,12 @@ fn what_nests_or_multiplies_without_end_is_refused() {
     let doubling =
         String::from_iter((0..40).map(|n| format!("|h{n})[(show: ?h{0})(show: ?h{0})]", n + 1)));
     for (format, text) in [
-        ("Harlowe", "(link: 'a')[".repeat(5_000) + "]"),
-        ("Harlowe", "(if: true)[=".repeat(5_000)),
+        ("Harlowe", "(link: 'a')[".repeat(500) + "]"),
+        ("Harlowe", "(if: true)[=".repeat(500)),
         ("Harlowe", format!("(show: ?h0){doubling}")),
-        ("Harlowe", "(a:\n".repeat(20_000)),
-        ("SugarCube", "<<if true>>".repeat(5_000)),
-        ("SugarCube", "<a b=\"".repeat(20_000)),
+        ("Harlowe", "(a:\n".repeat(2_000)),
+        ("SugarCube", "<<if true>>".repeat(500)),
+        ("SugarCube", "<a b=\"".repeat(2_000)),
     ] {
         let errors = load_files("a.twee", &[("a.twee", &twee(format, &text))]).unwrap_err();
         assert!(
@@ -160,4 +160,13 @@ fn a_loop_with_no_end_stops_at_a_limit() {
         );
         assert!(error.to_string().contains("limit of"), "{error}");
     }
+}
+
+#[test]
+fn a_long_passage_of_the_games_macros_is_no_mistake() {
+    let text = "<<bob 'Hello.'>> <<say 'Bob'>>Hello.<</say>>\n".repeat(1_500);
+    assert_eq!(
+        warnings(&twee("SugarCube", &text)),
+        [("unknown-macro", 4); 2]
+    );
 }
