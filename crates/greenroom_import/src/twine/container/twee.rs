@@ -34,9 +34,14 @@ pub(super) fn read(reader: &mut Reader) -> Tale {
             .find(['\n', '\r'])
             .map_or(end, |at| start + at);
         let (name, tags) = header(reader, start + 2..row_end);
-        let body = end - text[row_end..end].trim_start_matches(['\n', '\r']).len()..end;
+        let typed = text[row_end..end].trim_start_matches(['\n', '\r']);
+        let body = end - typed.len() + usize::from(typed.starts_with("\\::"))..end;
         let unescaped = text[body.clone()].replace("\n\\::", "\n::");
-        let escape = |rest: &str| rest.starts_with("\\::").then_some(2);
+        // The backslash is counted with the end of the row before it.
+        let escape = |rest: &str| {
+            let after = rest.strip_prefix('\r').unwrap_or(rest);
+            (after.starts_with("\n\\::")).then(|| rest.len() - after.len() + 2)
+        };
         let passage = reader.passage((&name, start..row_end), tags, (&unescaped, body), escape);
         match &*passage.name {
             "" => {

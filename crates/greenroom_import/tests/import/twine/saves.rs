@@ -77,6 +77,7 @@ fn a_save_at_every_beat_changes_nothing() {
 #[test]
 fn tagging_writes_down_the_ids_that_there_are() {
     SEEDS.into_iter().for_each(assert_tagging_changes_nothing);
+    assert_tagging_changes_nothing(":: Start\r\n\\:: é\r\n\\:: a \\:: é\r\nb é");
     let before = tagged(":: Start\nMae: Hi, [[you->Start]].\n[[Go->Start]]").unwrap();
     let only_ids =
         |twee: &str| Vec::from_iter(ids(twee).into_iter().filter(|it| it.starts_with('l')));
