@@ -1,5 +1,5 @@
 //! Reads a Greenroom story from its files: the `.story.ron` that lists them, Yarn Spinner scripts
-//! and projects, Ink, articy:draft exports, RON flows and Fluent text.
+//! and projects, Ink, Twine, articy:draft exports, RON flows and Fluent text.
 //!
 //! [`load_path`] reads from the file system and [`load_files`] from memory. Both drive a
 //! [`StoryLoader`], which does no I/O of its own and so suits any asset system.
@@ -12,14 +12,14 @@
 //! # }
 //! ```
 //!
-//! The features `yarn`, `ink` and `articy`, all on by default, bring those readers. A
+//! The features `yarn`, `ink`, `twine` and `articy`, all on by default, bring those readers. A
 //! [`SourceFormat`] adds another.
 
 #[cfg(feature = "articy")]
 mod articy;
 #[cfg(feature = "yarn")]
 mod csv_rows;
-#[cfg(any(feature = "ink", feature = "yarn"))]
+#[cfg(any(feature = "ink", feature = "twine", feature = "yarn"))]
 mod derived_ids;
 mod format;
 #[cfg(feature = "ink")]
@@ -28,6 +28,8 @@ mod loader;
 mod retag;
 #[cfg(any(feature = "articy", feature = "ink", feature = "yarn"))]
 mod rich_text;
+#[cfg(feature = "twine")]
+mod twine;
 #[cfg(feature = "yarn")]
 mod yarn;
 

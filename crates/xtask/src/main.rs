@@ -45,6 +45,7 @@ const FEATURES: [&str; 11] = [
     "schedule",
     "sequence",
     "stage",
+    "twine",
     "ui",
     "voice",
     "yarn",

@@ -16,5 +16,6 @@ mod play;
 mod schedules;
 mod tag;
 mod traps;
+mod twine;
 mod village;
 mod vo;

@@ -26,4 +26,6 @@ mod retag;
 mod rich_text;
 mod slips;
 mod translations;
+#[cfg(feature = "twine")]
+mod twine;
 mod types;
