@@ -36,7 +36,7 @@ cargo xtask COMMAND
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
-const FEATURES: [&str; 11] = [
+const FEATURES: [&str; 12] = [
     "articy",
     "expressive",
     "ink",
