@@ -25,6 +25,7 @@ mod format;
 #[cfg(feature = "ink")]
 mod ink;
 mod loader;
+mod retag;
 #[cfg(any(feature = "articy", feature = "ink", feature = "yarn"))]
 mod rich_text;
 #[cfg(feature = "twine")]
@@ -34,6 +35,7 @@ mod yarn;
 
 pub use format::{Insertion, SourceFormat, Sources};
 pub use loader::{Loaded, Request, SourceFile, StoryLoader, TaggedFile, load_files, load_path};
+pub use retag::LineSource;
 #[cfg(feature = "yarn")]
 pub use yarn::tag_lines;
 
