@@ -93,6 +93,8 @@ pub fn fuzz(arguments: &[String]) -> Result<(), Failure> {
     let host = host.trim();
     run(cargo()
         .args(["build", "--package=greenroom_fuzz", "--features=libfuzzer"])
+        // The package's other program cannot link with libFuzzer's instrumentation.
+        .arg("--bin=greenroom_fuzz")
         .args(["--target", host, "--profile=fuzz", "--target-dir"])
         .arg(&folder)
         .env("RUSTFLAGS", INSTRUMENTED))?;
