@@ -91,7 +91,7 @@ pub(crate) fn hash(state: u64, text: &str) -> u64 {
 }
 
 /// Mixes in which copy this is, and keeps the best-mixed bits.
-fn shorten(content: u64, copy: u64) -> u64 {
+pub(crate) fn shorten(content: u64, copy: u64) -> u64 {
     let mixed = content.wrapping_add(copy.wrapping_mul(GOLDEN_RATIO));
     (mixed ^ (mixed >> 32)).wrapping_mul(GOLDEN_RATIO) >> (64 - 4 * DIGITS)
 }

@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use super::problem::{Code, Problem, Problems};
 use super::syntax::{Line, LineIndex, Node, Script};
-use crate::derived_ids::{self, DerivedIds};
+use crate::derived_ids::{self, DerivedIds, hash, shorten};
 
 pub(super) const LINE_TAG: &str = "line:";
 pub(super) const SHADOW_TAG: &str = "shadow:";
@@ -65,7 +65,7 @@ pub(super) fn could_derive(script: &Script, index: LineIndex, id: &str) -> bool 
 fn scope(node: &Node) -> u64 {
     let title = derived_ids::scope(node.title.text);
     let subtitle = node.header("subtitle").filter(|_| !node.when.is_empty());
-    subtitle.map_or(title, |subtitle| derived_ids::hash(title, subtitle.text))
+    subtitle.map_or(title, |subtitle| hash(title, subtitle.text))
 }
 
 /// Checks each line's `#line:` and `#shadow:` tags, and each shadow against its source.
