@@ -29,7 +29,8 @@ fn read(path: &str) -> String {
 
 /// A page's story samples as files. A first line such as `// well.flow.ron` names one.
 fn files(path: &str, page: &str) -> Vec<(String, String)> {
-    let samples = blocks(page).filter(|(language, _)| ["yarn", "ink", "ron", "ftl"].contains(language));
+    let samples =
+        blocks(page).filter(|(language, _)| ["yarn", "ink", "ron", "ftl"].contains(language));
     let file = |(number, (language, text)): (usize, (&str, &str))| {
         let first = text.lines().next().unwrap_or_default();
         let named = first.strip_prefix("// ").or(first.strip_prefix("# "));

@@ -17,7 +17,7 @@ pub struct ScriptLine<'a> {
     pub written: Written<'a>,
     pub text_id: &'a LineId,
     pub id_is_derived: bool,
-    /// Whether it may be only part of a line, or have variants. See [`readings`](super::readings).
+    /// Whether it may be only part of a line, or have variants. See `readings`.
     pub is_fragment: bool,
     /// Also one that is computed from a fact which the story never changes.
     pub speaker: Option<SpeakerName>,
