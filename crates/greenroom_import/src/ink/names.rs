@@ -237,6 +237,8 @@ impl<'a, 's> Program<'a, 's> {
                                 false
                             }
                             ExprKind::Call(name, _) => !self.is_silent(name.text),
+                            // What is said into a string counts as the function having spoken.
+                            ExprKind::Text(_) => it.has_call(),
                             _ => false,
                         })
                     });

@@ -111,3 +111,9 @@ fn tagging_adds_comments_and_keeps_the_encoding() {
         "syntax"
     );
 }
+
+#[test]
+fn a_function_that_speaks_into_a_string_leaves_the_line_before_it_alone() {
+    let ink = "One\nTwo {f()} <>\nthree\n== function f\n~ temp s = \"{g()}\"\n== function g\nx";
+    assert_eq!(read(ink), ["One", "Two three"]);
+}
