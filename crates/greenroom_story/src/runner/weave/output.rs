@@ -140,6 +140,13 @@ impl Output {
 
     /// Drops the breaks and spaces at the end of what a function said, which began at `from`.
     pub fn trim(&mut self, from: usize) {
+        // A space that begins a capture belongs to the option's own text.
+        let is_past_start = from == 0 && self.is_capturing();
+        let from = if is_past_start {
+            self.start() + 1
+        } else {
+            from
+        };
         self.sift_tail(from, |piece| !matches!(piece, Piece::Break | Piece::Space));
     }
 
