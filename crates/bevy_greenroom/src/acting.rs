@@ -46,6 +46,7 @@ impl Plugin for ActingPlugin {
                 )
                     .chain_ignore_deferred()
                     .in_set(posture::Posing)
+                    .after(crate::frame::pose::Layering)
                     .in_set(GreenroomSystems::Act),
             );
     }

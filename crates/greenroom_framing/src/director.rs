@@ -215,6 +215,8 @@ impl Director {
             }
             _ if self.take.is_err() => None,
             (None, Some(_)) => Some(Occasion::ShotBroken),
+            // There is no telling which way someone faces who stands inside their partner.
+            (Some(Occasion::Reaction), None) if cast.overlap().is_some() => None,
             (due, _) => due,
         };
         let explanation =

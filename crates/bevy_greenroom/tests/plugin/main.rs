@@ -31,6 +31,7 @@ mod saves;
 mod schedules;
 mod sequences;
 mod sight;
+mod sources;
 mod staging;
 mod stories;
 mod support;

@@ -150,3 +150,8 @@ fn the_checker_catches_each_rule() {
 fn a_group_who_spread_out_get_a_wider_lens_and_no_early_cut() {
     assert_eq!(Survey::of(1288..1289, Scene::shaped).broken, []);
 }
+
+#[test]
+fn two_foxes_who_stand_inside_each_other_get_no_reaction_from_behind() {
+    assert_eq!(Survey::of(7279..7280, Scene::shaped).broken, []);
+}

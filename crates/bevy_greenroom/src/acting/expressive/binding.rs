@@ -1,6 +1,6 @@
 //! Finding what an actor's model can act with, whenever the model changes.
 
-use super::{Expressive, FaceBone, Moods, limp::Limp};
+use super::{Expressive, FaceBone, Moods};
 use crate::{
     actor::{
         Actor, ActorIndex,
@@ -29,9 +29,7 @@ pub(super) fn plugin(app: &mut App) {
             },
         )
         .add_observer(|on: On<Remove, Expressive>, mut commands: Commands| {
-            commands
-                .entity(on.entity)
-                .try_remove::<(Playing, Model, Limp)>();
+            commands.entity(on.entity).try_remove::<(Playing, Model)>();
         })
         // A new game has a new seed.
         .add_observer(|on: On<StoryChanged>, mut all: Query<&mut Playing>| {
@@ -151,13 +149,6 @@ fn bind(
             );
         }
         let mut actor = commands.entity(entity);
-        match body
-            .as_ref()
-            .and_then(|(body, bones)| Limp::of(body, bones))
-        {
-            Some(limp) => actor.try_insert(limp),
-            None => actor.try_remove::<Limp>(),
-        };
         let resting = resting.unwrap_or_default();
         actor
             .try_insert_if_new(Playing::default())

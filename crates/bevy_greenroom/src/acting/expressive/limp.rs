@@ -1,6 +1,9 @@
 //! Arms that nothing animates, on someone who is in view and too far off to act.
 
-use super::frame::{Acting, Cast};
+use super::{
+    binding::Model,
+    frame::{Acting, Cast},
+};
 use crate::{
     actor::nearby::{self, Nearby, Tracked},
     frame::pose::Bones,
@@ -10,15 +13,19 @@ use greenroom_acting::Body;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_plugins(nearby::plugin::<Limp>)
+        .add_observer(note)
+        .add_observer(|on: On<Remove, Model>, mut commands: Commands| {
+            commands.entity(on.entity).try_remove::<Limp>();
+        })
         .add_systems(PostUpdate, hang.in_set(Acting).after(super::frame::act));
 }
 
 /// On an actor whose arms stand out at rest: each arm's bones, at rest and hanging.
 #[derive(Component)]
-pub(super) struct Limp(Vec<Vec<(Entity, Quat, Quat)>>);
+struct Limp(Vec<Vec<(Entity, Quat, Quat)>>);
 
 impl Limp {
-    pub(super) fn of(body: &Body, bones: &[Entity]) -> Option<Self> {
+    fn of(body: &Body, bones: &[Entity]) -> Option<Self> {
         // Nobody sees fingers from there.
         let arms = body
             .limp_arms()
@@ -31,6 +38,15 @@ impl Tracked for Limp {
     fn reach(&self) -> f32 {
         48.0
     }
+}
+
+fn note(on: On<Insert, Model>, models: Query<&Model>, mut commands: Commands) {
+    let body = models.get(on.entity).ok().and_then(|it| it.body.as_ref());
+    let mut actor = commands.entity(on.entity);
+    match body.and_then(|(body, bones)| Limp::of(body, bones)) {
+        Some(limp) => actor.try_insert(limp),
+        None => actor.try_remove::<Limp>(),
+    };
 }
 
 fn hang(nearby: Res<Nearby<Limp>>, cast: Res<Cast>, actors: Query<&Limp>, mut bones: Bones) {

@@ -2,7 +2,6 @@
 
 use super::{Performer, rig::MOST_DESCENDANTS};
 use crate::{
-    acting::posture::Posing,
     conversation::Suspensions,
     frame::{
         frame_time::frame_length,
@@ -20,8 +19,7 @@ pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         PostUpdate,
         play.in_set(Layering).in_set(GreenroomSystems::Act),
-    )
-    .configure_sets(PostUpdate, Layering.before(Posing));
+    );
 }
 
 /// On a performer who has any, the lowest first.

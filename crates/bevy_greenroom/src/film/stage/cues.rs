@@ -38,13 +38,6 @@ pub(super) fn plugin(app: &mut App) {
     });
 }
 
-/// What a director who reads ahead has been told.
-#[derive(Default)]
-pub(super) struct Reading {
-    pub(super) ahead: Vec<Line>,
-    is_after_silence: bool,
-}
-
 impl Filming {
     fn cue(&mut self, cue: impl Into<Cue>) {
         if let Some(director) = &mut self.director {

@@ -38,11 +38,18 @@ pub(super) struct Filming {
     pub(super) eyelines: Option<Eyelines>,
     /// The latest line, for a director who starts late.
     pub(super) line: Option<Line>,
-    pub(super) reading: Option<super::cues::Reading>,
+    pub(super) reading: Option<Reading>,
     /// What the director is to see this frame, if anything.
     pub(super) moment: Option<Moment>,
     pub(super) warned: bool,
     shapes: Shapes,
+}
+
+/// What a director who reads ahead has been told.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub(super) ahead: Vec<Line>,
+    pub(super) is_after_silence: bool,
 }
 
 pub(super) struct Moment {
