@@ -82,27 +82,26 @@ fn each_page_s_story_samples_load_together() {
             game.request(LoadTheme::new(theme.to_owned()));
             game.load_until(|world| world.resource::<DialogueTheme>().speakers.len() > before);
         }
-        for (name, text) in files
-            .iter()
-            .filter(|(name, _)| name.ends_with(".story.ron"))
-        {
-            load_with_blank_sources(name, text);
+        for name in named(&[".story.ron"]) {
+            load_story(name, &files);
         }
         loaded += files.len();
     }
     assert!(loaded >= 20, "only {loaded} samples were found");
 }
 
-fn load_with_blank_sources(name: &str, story: &str) {
+/// A source that the page does not show is blank.
+fn load_story(name: &str, shown: &[(String, String)]) {
     let mut loader = StoryLoader::new(name);
     while let Some(Request::File(path)) = loader.next_request() {
-        let text = match path.rsplit('.').next() {
-            _ if path == name => story,
+        let blank = match path.rsplit('.').next() {
             Some("ron") => "(version: 1, talks: [])",
             Some("json") => "{}",
             Some("csv") => "id,text\n",
             _ => "",
         };
+        let text = shown.iter().find(|it| it.0 == path);
+        let text = text.map_or(blank, |it| &it.1);
         loader.supply_file(path, Ok(text.as_bytes().to_vec()));
     }
     if let Err(errors) = loader.finish() {
