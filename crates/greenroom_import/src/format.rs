@@ -46,7 +46,7 @@ use crate::loader::paths::has_extension;
 /// assert!(loader.finish()?.story.has_talk("Inn"));
 /// # Ok::<(), greenroom_story::Diagnostics>(())
 /// ```
-pub trait SourceFormat: Send + Sync + 'static {
+pub trait SourceFormat: Send + Sync + std::panic::RefUnwindSafe + 'static {
     /// The endings of its files' names, without the first dot: `"ink"`, `"twine.json"`.
     fn extensions(&self) -> &[&str];
 

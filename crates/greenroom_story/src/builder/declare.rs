@@ -52,9 +52,11 @@ impl StoryBuilder {
             self.declare_fact(&name, default, span);
         }
     }
+}
 
+#[doc(hidden)]
+impl StoryBuilder {
     /// Declares an enum. Each case stands for a value, and expressions name it as `Enum.Case`.
-    #[doc(hidden)]
     pub fn declare_enum(&mut self, name: &str, cases: &[(&str, Value)], span: Span) {
         if let Some(first) = self.declared.insert((Namespace::Enums, name.into()), span) {
             return self.declared_twice(name, first, span);
@@ -81,7 +83,6 @@ impl StoryBuilder {
     }
 
     /// Declares a stored fact that only takes the values of an enum's cases.
-    #[doc(hidden)]
     pub fn declare_enum_fact(&mut self, name: &str, of_enum: &str, default: Value, span: Span) {
         self.declare(
             name,
@@ -117,7 +118,6 @@ impl StoryBuilder {
     }
 
     /// Declares a fact that is computed from others whenever it is read: a smart variable.
-    #[doc(hidden)]
     pub fn declare_derived(&mut self, name: &str, definition: &Expr, span: Span) {
         let definition = self.code.pack(definition);
         self.declare(name, Fact::Derived(definition, None), span);
@@ -125,7 +125,6 @@ impl StoryBuilder {
 
     /// Declares a function that the game supplies. It hides a built-in one of the same name, and
     /// may be declared again with the same types.
-    #[doc(hidden)]
     pub fn declare_function(
         &mut self,
         name: &str,
@@ -143,7 +142,6 @@ impl StoryBuilder {
     }
 
     /// Declares a function of the game's that takes any number of arguments of any type.
-    #[doc(hidden)]
     pub fn declare_function_of_any(&mut self, name: &str, returns: ValueType, span: Span) {
         let function = Function {
             name: name.into(),
@@ -170,7 +168,6 @@ impl StoryBuilder {
     }
 
     /// Whether a fact, a derived fact or an enum's case of this name has been declared so far.
-    #[doc(hidden)]
     pub fn is_declared(&self, name: &str) -> bool {
         self.code
             .facts
@@ -181,7 +178,6 @@ impl StoryBuilder {
 
     /// The type of a fact that has been declared so far. That of a derived fact is not known if
     /// it hangs on one that is derived too, or is declared later.
-    #[doc(hidden)]
     pub fn declared_fact(&self, name: &str) -> Option<ValueType> {
         match self.code.facts.items.get(name)? {
             Fact::Derived(definition, _) => self.code.type_of(*definition),
@@ -190,7 +186,6 @@ impl StoryBuilder {
     }
 
     /// A function of the game's that has been declared so far.
-    #[doc(hidden)]
     pub fn declared_function(&self, name: &str) -> Option<&Function> {
         match self.code.functions.items.get(name)? {
             Callee::Game(function) => Some(function),
