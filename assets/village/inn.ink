@@ -22,10 +22,12 @@ Innkeeper: Drinks are on the house tonight. I'm writing them down, but only to l
 -> END
 
 == inn_bed ==
-Innkeeper: A bed? The shutter bangs all night, but I don't charge for it. #line:inn-bed
+Innkeeper: A bed? The shutter bangs all night, but I don't charge for it. #line:inn-bed #improvise
 + [Wake me at nine. #line:inn-sleep #kind:agree]
     Innkeeper: The hens will do it at four. I'll come and confirm it. #line:inn-hens #gesture:nod
     >>> sleep_until 9
 + [Not just now. #line:inn-no #kind:leave]
     Innkeeper: One enquiry, no bed. I'll put it down as goodwill. #line:inn-goodwill #gesture:shrug
+    // With no language model, the flow goes straight past this.
+    >>> free_talk Innkeeper 3
 - -> END

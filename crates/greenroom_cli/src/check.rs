@@ -50,6 +50,7 @@ fn findings(story: &StoryPath, old: Option<&Path>) -> Diagnostics {
             let story = loaded.story.into();
             let schedules = schedules::findings(&story, &loaded.schedules);
             loaded.warnings.extend(schedules);
+            loaded.warnings.extend(greenroom_improvise::check(&story));
             if let Some(old) = old {
                 let patch = against::findings(&story, &loaded.sequences, old);
                 loaded.warnings.extend(patch);

@@ -8,8 +8,10 @@ mod failure;
 mod graph;
 mod import;
 mod loc;
+mod model;
 mod output;
 mod play;
+mod rehearse;
 mod schedules;
 mod story_path;
 mod studio;
@@ -35,6 +37,8 @@ enum Command {
     Check(check::Args),
     /// Play a talk in the terminal.
     Play(play::Args),
+    /// Put a file of probes to a language model many times, and report leaks and refusals.
+    Rehearse(rehearse::Args),
     /// Search every way through a story, for lines never reached and for soft-locks.
     Explore(explore::Args),
     /// Draw the flow, as Mermaid or DOT.
@@ -57,6 +61,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(&args),
         Command::Play(args) => play::run(&args),
+        Command::Rehearse(args) => rehearse::run(&args),
         Command::Explore(args) => explore::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Import(args) => import::run(&args),

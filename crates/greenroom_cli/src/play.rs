@@ -1,21 +1,24 @@
 //! `greenroom play`: a talk or several, in the terminal or as JSON.
 
 mod chooser;
-mod game;
+pub mod game;
+mod improvising;
 mod transcript;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use greenroom_improvise::Improviser;
 use greenroom_story::{
     Beat, Diagnostic, Locale, Runner, Salience, Story, StoryState, Value, ValueType, tools,
 };
 
 use crate::failure::{Failure, Outcome, note};
+use crate::model::ModelArgs;
 use crate::schedules::{self, StoppedClock};
 use crate::story_path::StoryPath;
 use chooser::{Chooser, Decision, Script};
 use game::Defaults;
+use improvising::Improvising;
 use transcript::Transcript;
 
 #[derive(clap::Args)]
@@ -58,6 +61,19 @@ pub struct Args {
     /// Gives up on a talk that shows this many lines, menus and commands without ending or asking.
     #[arg(long, value_name = "N", default_value_t = 250_000)]
     limit: u64,
+    #[command(flatten)]
+    model: ModelArgs,
+    /// A server with an embedding model, to match typed options by meaning and not by spelling.
+    #[arg(long, value_name = "URL", requires = "model")]
+    embeddings: Option<String>,
+    /// The model to ask that server for.
+    #[arg(
+        long,
+        value_name = "NAME",
+        default_value = "default",
+        requires = "embeddings"
+    )]
+    embeddings_name: String,
     /// Print one JSON object a line.
     #[arg(long)]
     json: bool,
@@ -76,11 +92,10 @@ pub fn run(args: &Args) -> Outcome {
     }
     let given = Vec::from_iter(args.facts.iter().map(|(name, _)| name.as_str()));
     let schedules = schedules::load(&story, &loaded.schedules, &loaded.allowed)?;
-    let functions = Defaults {
-        clock: StoppedClock::new(schedules, &mut state, &given)?,
-        answers: args.answers.clone().into(),
-        called: HashSet::new(),
-    };
+    let functions = Defaults::new(
+        StoppedClock::new(schedules, &mut state, &given)?,
+        &args.answers,
+    );
     if !args.draws.is_empty() {
         tools::script_draws(&mut state, args.draws.clone());
     }
@@ -88,17 +103,30 @@ pub fn run(args: &Args) -> Outcome {
     for typed in &args.then {
         talks.push(opening(&story, typed, "--then")?);
     }
+    let locale = locale(&story, args.locale.as_ref());
     let mut player = Player {
         args,
         state,
         functions,
         chooser: Chooser::new(args.choose.clone().unwrap_or_default(), seed),
+        improvising: Improvising::new(improviser(args)?, locale.clone()),
         beats: 0,
     };
-    let mut transcript = Transcript::new(&story, locale(&story, args.locale.as_ref()), args.json);
+    let mut transcript = Transcript::new(&story, locale, args.json);
     let outcome = player.play_all(&talks, &mut transcript);
     transcript.flush()?;
     outcome
+}
+
+fn improviser(args: &Args) -> Outcome<Option<Improviser>> {
+    let Some(tier) = args.model.tier()? else {
+        return Ok(None);
+    };
+    let improviser = Improviser::default().with_tier(tier);
+    Ok(Some(match &args.embeddings {
+        Some(url) => improviser.with_matcher(args.model.tier_at(url, &args.embeddings_name)?),
+        None => improviser,
+    }))
 }
 
 /// A talk, and perhaps the day and hour at which it starts.
@@ -120,6 +148,7 @@ struct Player<'a> {
     state: StoryState,
     functions: Defaults,
     chooser: Chooser,
+    improvising: Improvising,
     /// Of all its talks.
     beats: u64,
 }
@@ -139,6 +168,8 @@ impl Player<'_> {
     /// Says whether the talk reached its end.
     fn play(&mut self, mut runner: Runner, transcript: &mut Transcript) -> Outcome<bool> {
         let (state, chooser, limit) = (&mut self.state, &mut self.chooser, self.args.limit);
+        let improvising = &mut self.improvising;
+        improvising.recent.clear();
         let mut beats = 0;
         while beats < limit {
             beats += 1;
@@ -154,12 +185,12 @@ impl Player<'_> {
             }
             match beat.unwrap_or(Beat::End) {
                 Beat::Line(line) => {
-                    transcript.line(&line)?;
+                    improvising.line(line, state, &mut self.functions, transcript)?;
                     runner.advance();
                 }
                 Beat::Choices(menu) => {
                     transcript.menu(&menu)?;
-                    let index = match chooser.decide(&menu, state, transcript)? {
+                    let index = match chooser.decide(&menu, state, improvising, transcript)? {
                         Decision::Quit => return Ok(false),
                         Decision::FallThrough => {
                             runner.advance();
@@ -177,9 +208,13 @@ impl Player<'_> {
                     runner.choose(index).map_err(|error| {
                         Failure::new(error.to_string(), "choose another option")
                     })?;
+                    improvising
+                        .recent
+                        .push(menu.options()[index].line().clone());
                 }
                 Beat::Action(action) => {
                     transcript.command(action.text())?;
+                    improvising.free_talk(&action, state, &mut self.functions, transcript)?;
                     runner.finish(action.ticket());
                 }
                 Beat::Wait(wait) => {

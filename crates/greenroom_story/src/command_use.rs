@@ -7,7 +7,13 @@ use crate::{
 };
 
 /// The commands that Greenroom's own plugins handle.
-pub const OWN_COMMANDS: &[&str] = &["perform", "sequence", "start_sequence", "wait_sequence"];
+pub const OWN_COMMANDS: &[&str] = &[
+    "perform",
+    "sequence",
+    "start_sequence",
+    "wait_sequence",
+    "free_talk",
+];
 
 /// One place where a story gives a command, as [`Story::command_uses`] finds it.
 #[derive(Clone, Copy, Debug)]

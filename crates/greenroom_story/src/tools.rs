@@ -3,6 +3,7 @@
 mod diagram;
 mod flow_writer;
 mod fluent_writer;
+mod lore;
 mod outlook;
 mod readings;
 mod relevance;
@@ -12,6 +13,7 @@ pub use crate::fingerprint::fingerprint;
 pub use diagram::{Edge, EdgeKind, Figure, Vertex, diagram, diagram_of, standing};
 pub use flow_writer::{quoted, write_flow};
 pub use fluent_writer::{write_fluent, write_fluent_to_translate};
+pub use lore::{FREE_TALK, IMPROVISE, Passage, improvises, passages, speakers};
 pub use outlook::{Hope, may_reach};
 pub use readings::{Reading, Readings, readings};
 pub use relevance::Keys;
@@ -33,6 +35,8 @@ pub struct Written<'a> {
     pub id: &'a LineId,
     pub talk: &'a TalkName,
     pub is_option: bool,
+    /// Whether it is a note for a language model, which no player sees.
+    pub is_lore: bool,
     pub file: &'a str,
     pub line: usize,
     index: LineIx,
@@ -47,7 +51,7 @@ impl Written<'_> {
 
 /// Every line and option, in the order written.
 pub fn lines(story: &Story) -> impl Iterator<Item = Written<'_>> {
-    let graph = &story.graph;
+    let (graph, has_lore) = (&story.graph, improvises(story));
     graph.lines.indices().map(move |index| {
         let record = &graph.lines[index];
         let node = &graph.nodes[record.node];
@@ -56,6 +60,7 @@ pub fn lines(story: &Story) -> impl Iterator<Item = Written<'_>> {
             id: graph.keys.name(record.id),
             talk: graph.talks.name(graph.body_of(record.node).talk),
             is_option: matches!(node.kind, Kind::Arm(_)),
+            is_lore: has_lore && lore::is_lore(graph.body_of(record.node)),
             file,
             line,
             index,
@@ -77,9 +82,12 @@ pub fn entries(story: &Story) -> Vec<&TalkName> {
         let nodes = roots.iter().flat_map(|root| graph.subtree(*root));
         nodes.filter_map(move |node| graph.leads_to(node))
     };
-    // A function, or a talk that needs values, is nothing to start.
+    // A function, lore, or a talk that needs values, is nothing to start.
+    let has_lore = improvises(story);
     let is_start = |body: &&crate::graph::Body| {
-        body.parameters.is_empty() && (body.tracked || !body.is_counted)
+        body.parameters.is_empty()
+            && (body.tracked || !body.is_counted)
+            && !(has_lore && lore::is_lore(body))
     };
     let talks: Set<_> = graph
         .bodies

@@ -16,6 +16,10 @@ fact-charm = الجاذبية
 fact-wits = الفطنة
 fact-took_bun = رائحة العسل
 
+## When free talk has no answer
+
+unanswered-Innkeeper = هذا ليس في دفتري.
+
 ## What to do next
 
 goal-baker = اسأل الخبازة عن الطرد

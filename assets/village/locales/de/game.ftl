@@ -16,6 +16,10 @@ fact-charm = Charme
 fact-wits = Verstand
 fact-took_bun = Duftet nach Honig
 
+## When free talk has no answer
+
+unanswered-Innkeeper = Das steht nicht in meinem Buch.
+
 ## What to do next
 
 goal-baker = Frag die Bäckerin nach dem Paket

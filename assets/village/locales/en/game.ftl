@@ -14,6 +14,10 @@ fact-charm = Charm
 fact-wits = Wits
 fact-took_bun = Smells of honey
 
+## When free talk has no answer
+
+unanswered-Innkeeper = That's not in my ledger.
+
 ## What to do next
 
 goal-baker = Ask the baker about the parcel

@@ -16,6 +16,10 @@ fact-charm = 魅力
 fact-wits = 勘
 fact-took_bun = 蜂蜜の香り
 
+## When free talk has no answer
+
+unanswered-Innkeeper = それは知りません。
+
 ## What to do next
 
 goal-baker = パン屋に小包のことを聞く

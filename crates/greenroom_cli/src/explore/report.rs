@@ -160,7 +160,7 @@ impl Report {
     }
 
     pub fn count(&mut self, story: &Story, walker: &Walker) {
-        for line in tools::lines(story) {
+        for line in tools::lines(story).filter(|line| !line.is_lore) {
             let coverage = if line.is_option {
                 &mut self.choices
             } else {

@@ -8,6 +8,7 @@ use greenroom_story::{Diagnostic, Menu, StoryState};
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
+use super::improvising::Improvising;
 use super::transcript::Transcript;
 use crate::failure::{Failure, Outcome, note};
 use crate::output::counted;
@@ -67,6 +68,7 @@ impl Chooser {
         &mut self,
         menu: &Menu,
         state: &StoryState,
+        improvising: &mut Improvising,
         transcript: &mut Transcript,
     ) -> Outcome<Decision> {
         let available = available(menu);
@@ -84,10 +86,15 @@ impl Chooser {
             return Ok(Decision::Scripted(available[pick as usize]));
         }
         transcript.flush()?;
-        self.ask(menu, state)
+        self.ask(menu, state, improvising)
     }
 
-    fn ask(&self, menu: &Menu, state: &StoryState) -> Outcome<Decision> {
+    fn ask(
+        &self,
+        menu: &Menu,
+        state: &StoryState,
+        improvising: &mut Improvising,
+    ) -> Outcome<Decision> {
         let at_keyboard = io::stdin().is_terminal();
         loop {
             if at_keyboard {
@@ -113,6 +120,11 @@ impl Chooser {
                 "" if !at_keyboard => {}
                 typed => match typed.parse().ok().map(|number| self.checked(menu, number)) {
                     Some(Ok(index)) => return Ok(Decision::Asked(index)),
+                    None if improvising.has_model && !typed.is_empty() => {
+                        if let Some(index) = improvising.confirmed(typed, menu, state.story())? {
+                            return Ok(Decision::Asked(index));
+                        }
+                    }
                     _ if at_keyboard => note(format_args!(
                         "Type {}; `facts` to see them; or `quit`.",
                         numbers(menu)

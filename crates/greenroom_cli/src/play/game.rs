@@ -11,8 +11,18 @@ use crate::schedules::StoppedClock;
 pub struct Defaults {
     pub clock: StoppedClock,
     /// What the next bool functions give instead.
-    pub answers: VecDeque<bool>,
-    pub called: HashSet<String>,
+    answers: VecDeque<bool>,
+    called: HashSet<String>,
+}
+
+impl Defaults {
+    pub fn new(clock: StoppedClock, answers: &[bool]) -> Self {
+        Self {
+            clock,
+            answers: answers.iter().copied().collect(),
+            called: HashSet::new(),
+        }
+    }
 }
 
 impl Functions for Defaults {

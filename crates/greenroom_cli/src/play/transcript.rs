@@ -2,11 +2,13 @@
 
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
 
-use greenroom_story::{Line, Locale, Menu, Story};
+use greenroom_improvise::FreeTalk;
+use greenroom_story::{Line, Locale, Menu, SpeakerName, Story};
 use serde::Serialize;
 
 const BOLD: &str = "1";
 const DIM: &str = "2";
+const IMPROVISED: &str = " (improvised)";
 
 pub struct Transcript<'a> {
     story: &'a Story,
@@ -21,6 +23,7 @@ pub struct Transcript<'a> {
 #[serde(rename_all = "lowercase")]
 enum Event<'a> {
     Line(Said),
+    Answer(Said),
     Options(Vec<Offered>),
     Command(&'a str),
     End(bool),
@@ -28,9 +31,12 @@ enum Event<'a> {
 
 #[derive(Serialize)]
 struct Said {
-    id: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<String>,
     speaker: Option<String>,
     text: String,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    improvised: bool,
 }
 
 #[derive(Serialize)]
@@ -53,8 +59,53 @@ impl<'a> Transcript<'a> {
         }
     }
 
-    pub fn line(&mut self, line: &Line) -> io::Result<()> {
-        self.show(&Event::Line(self.said(line)))
+    pub fn line(
+        &mut self,
+        line: &Line,
+        wording: Option<&greenroom_improvise::Said>,
+    ) -> io::Result<()> {
+        let mut said = self.said(line);
+        if let Some(wording) = wording {
+            (said.text, said.improvised) = (wording.text().into(), true);
+        }
+        self.show(&Event::Line(said))
+    }
+
+    /// Shows a sentence of an answer as it comes. The first has its speaker.
+    pub fn sentence(&mut self, speaker: Option<&SpeakerName>, text: &str) -> io::Result<()> {
+        if self.json {
+            return Ok(());
+        }
+        let text = self.spoken(&self.unwritten(speaker, text.into(), false));
+        write!(self.out, "{text}")?;
+        self.flush()
+    }
+
+    /// Ends an answer, or shows the written words in its place.
+    pub fn answer(
+        &mut self,
+        talk: &FreeTalk,
+        said: Option<&greenroom_improvise::Said>,
+    ) -> io::Result<()> {
+        let text = match said {
+            Some(_) if !self.json => return writeln!(self.out, "{}", self.style(DIM, IMPROVISED)),
+            Some(said) => said.text().into(),
+            None => talk.unanswered(self.story, &self.locale),
+        };
+        self.show(&Event::Answer(self.unwritten(
+            Some(talk.speaker()),
+            text,
+            said.is_some(),
+        )))
+    }
+
+    fn unwritten(&self, speaker: Option<&SpeakerName>, text: String, improvised: bool) -> Said {
+        Said {
+            id: None,
+            speaker: speaker.map(|name| self.story.speaker_name(name, &self.locale)),
+            text,
+            improvised,
+        }
     }
 
     pub fn menu(&mut self, menu: &Menu) -> io::Result<()> {
@@ -88,11 +139,12 @@ impl<'a> Transcript<'a> {
 
     fn said(&self, line: &Line) -> Said {
         Said {
-            id: line.id().to_string(),
+            id: Some(line.id().to_string()),
             speaker: line
                 .speaker()
                 .map(|name| self.story.speaker_name(name, &self.locale)),
             text: self.story.text(line, &self.locale).text().to_owned(),
+            improvised: false,
         }
     }
 
@@ -113,7 +165,10 @@ impl<'a> Transcript<'a> {
 
     fn for_people(&self, event: &Event) -> String {
         match event {
-            Event::Line(said) => self.spoken(said),
+            Event::Line(said) if said.improvised => {
+                self.spoken(said) + &self.style(DIM, IMPROVISED)
+            }
+            Event::Line(said) | Event::Answer(said) => self.spoken(said),
             Event::Command(text) => self.style(DIM, &format!("<<{}>>", printable(text))),
             Event::End(_) => self.style(DIM, "(end)"),
             Event::Options(options) => {

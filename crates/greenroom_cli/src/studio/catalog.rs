@@ -141,7 +141,8 @@ impl<'a> Catalog<'a> {
             let line = &self.script[index];
             let key = fluent_key(line.text_id).into_owned();
             let is_shadow = line.written.id != line.text_id && has_own_line.contains(line.text_id);
-            if let Some(source) = base.wordings.get(&key).filter(|_| !is_shadow) {
+            let is_shown = !is_shadow && !line.written.is_lore;
+            if let Some(source) = base.wordings.get(&key).filter(|_| is_shown) {
                 let notes = notes::from_tags(line)
                     .chain(comments.beside(line))
                     .chain(contexts.remove(&index))

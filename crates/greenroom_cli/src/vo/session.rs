@@ -83,6 +83,7 @@ impl<'a> Session<'a> {
         let lines = catalog
             .script
             .iter()
+            .filter(|line| !line.written.is_lore)
             .filter(|line| !line.written.is_option && catalog.tag(line, NOT_VOICED).is_none());
         // A shadow plays its source's clip, so the source speaks for both if it is voiced.
         let own: HashSet<_> = lines.clone().map(|line| line.written.id).collect();
@@ -184,7 +185,7 @@ fn take_of_reading<'a>(
     let lines = Vec::from_iter(reading.fragments().map(|index| &catalog.script[index]));
     if lines
         .iter()
-        .any(|line| catalog.tag(line, NOT_VOICED).is_some())
+        .any(|line| line.written.is_lore || catalog.tag(line, NOT_VOICED).is_some())
     {
         return None;
     }
