@@ -56,9 +56,9 @@ pub fn ink(arguments: &[String]) -> Result<(), Failure> {
         ))
 }
 
-pub fn bench_frame() -> Result<(), Failure> {
+pub fn bench_in_engine(name: &str) -> Result<(), Failure> {
     packages::install(&[Need::Build])?;
-    run(optimised_test().args(["--bench", "frame"]))
+    run(optimised_test().args(["--bench", name]))
 }
 
 /// A release build of no more than filming needs, with threads to build the trees on.
@@ -93,6 +93,8 @@ pub fn fuzz(arguments: &[String]) -> Result<(), Failure> {
     let host = host.trim();
     run(cargo()
         .args(["build", "--package=greenroom_fuzz", "--features=libfuzzer"])
+        // The package's other program cannot link with libFuzzer's instrumentation.
+        .arg("--bin=greenroom_fuzz")
         .args(["--target", host, "--profile=fuzz", "--target-dir"])
         .arg(&folder)
         .env("RUSTFLAGS", INSTRUMENTED))?;

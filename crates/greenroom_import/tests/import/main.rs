@@ -22,7 +22,10 @@ mod mistakes;
 mod patches;
 mod projects;
 mod reading;
+mod retag;
 mod rich_text;
 mod slips;
 mod translations;
+#[cfg(feature = "twine")]
+mod twine;
 mod types;

@@ -88,6 +88,7 @@ impl Evaluator<'_> {
     fn operate(&mut self, operation: Operation, args: &[Datum]) -> Result<Datum, RunError> {
         use Datum::{Place, Text, Whole};
         self.spend(args.iter().map(Datum::weight).sum())?;
+        self.spend(super::array::extra_work(operation, args))?;
         let memory = &self.state().memory;
         let narrow = |count: u32| Whole(count.min(i32::MAX as u32) as i32);
         Ok(match (operation, args) {
@@ -262,11 +263,11 @@ impl Evaluator<'_> {
 
     /// Runs something that leaves no trace: it cannot call the game, and its changes are undone.
     pub fn on_trial<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Result<T, RunError> {
-        self.trial = Some(Trial {
+        self.trial = Some(Box::new(Trial {
             changes: Vec::new(),
             streams: self.state().streams.clone(),
             operations: self.operations,
-        });
+        }));
         let result = run(self);
         let Some(trial) = self.trial.take() else {
             return Ok(result);
