@@ -37,6 +37,10 @@ impl Draft {
         Ok(())
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.raw.is_empty()
+    }
+
     /// Takes up what has been pushed. JSON that stops in an awkward place waits for more.
     pub fn read(&mut self) {
         if let Some(fields) = ["", "\"}", "}"].iter().find_map(|end| self.parse(end)) {

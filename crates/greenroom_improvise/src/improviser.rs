@@ -100,7 +100,7 @@ impl Improviser {
     /// if not, since every turn would fall back.
     pub fn is_ready(&self, speaker: &str) -> bool {
         let account = self.account(Some(speaker));
-        account.is_some_and(|it| it.can_afford(it.tier.max_tokens.into()).is_ok())
+        account.is_some_and(|it| it.is_ready())
     }
 
     /// Spends a turn on what the player typed, of which the first 280 characters count.

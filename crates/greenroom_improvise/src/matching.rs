@@ -59,12 +59,15 @@ impl Matching {
             });
         let (indices, labels): (Vec<_>, Vec<_>) = options.into_iter().unzip();
         let by_spelling = best(&indices, labels.iter().map(|label| overlap(&typed, label)));
-        Self {
+        let mut matching = Self {
             texts: [typed].into_iter().chain(labels).collect(),
             indices,
             request,
             found: by_spelling,
-        }
+        };
+        // This sends the request, and keeps its outcome if it has one already.
+        let _ = matching.poll();
+        matching
     }
 
     /// The nearest option, if any is near. With no model, or none in time, it goes by spelling.

@@ -285,7 +285,13 @@ impl Work {
                     (self.draft, has_grown) = (Draft::default(), false);
                     Some(Err(Fallback::Declined))
                 }
-                Err(error) => Some(Err(Fallback::Failed(error))),
+                Err(error) => {
+                    // An outage must not use up the budget.
+                    if self.draft.is_empty() {
+                        self.account.correct(mem::take(&mut self.charged), 0);
+                    }
+                    Some(Err(Fallback::Failed(error)))
+                }
             };
             if outcome.is_some() {
                 break;

@@ -103,6 +103,7 @@ pub(crate) struct Ledger {
     pub warnings: Vec<Diagnostic>,
     /// When each request of the last minute began.
     requests: VecDeque<Duration>,
+    last_cost: u64,
     rests_until: Duration,
     last_rest: Duration,
     late: u32,
@@ -123,7 +124,14 @@ impl Account {
         self.ledger().now
     }
 
-    pub fn can_afford(&self, tokens: u64) -> Result<(), Fallback> {
+    /// Whether a request like the last would be sent.
+    pub fn is_ready(&self) -> bool {
+        let cost = self.ledger().last_cost;
+        self.can_afford(cost.max(self.tier.max_tokens.into()))
+            .is_ok()
+    }
+
+    fn can_afford(&self, tokens: u64) -> Result<(), Fallback> {
         let ledger = &mut *self.ledger();
         let now = ledger.now;
         ledger.requests.retain(|began| now - *began < MINUTE);
@@ -140,6 +148,7 @@ impl Account {
 
     /// Paid in advance, since a request that is cancelled may be billed all the same.
     pub fn charge(&self, tokens: u64) -> Result<(), Fallback> {
+        self.ledger().last_cost = tokens;
         self.can_afford(tokens)?;
         let ledger = &mut *self.ledger();
         ledger.requests.push_back(ledger.now);

@@ -9,9 +9,12 @@ mod explore;
 mod formats;
 mod graph;
 mod import;
+mod improvise;
 mod ink;
 mod interrupted;
 mod loc;
+#[path = "../../../greenroom_improvise/tests/improvise/mock.rs"]
+mod mock;
 mod play;
 mod schedules;
 mod tag;

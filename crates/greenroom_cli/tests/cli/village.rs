@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::desk::Desk;
 
-fn village() -> Desk {
+pub fn village() -> Desk {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/village");
     let files = crate::loc::files(&folder);
     Desk::with(&Vec::from_iter(

@@ -44,7 +44,7 @@ fn every_line(story: &Arc<Story>) -> String {
         let prompt = prompt.replacen("\"copy-", &format!("\"prompt-{}-", options.len()), 1);
         format!("{prompt}Choice([{options}]),\n")
     };
-    for written in tools::lines(story) {
+    for written in tools::lines(story).filter(|line| !line.is_lore) {
         let id = written.id.as_str();
         let saved: SavedLine =
             ron::from_str(&format!("(id: {id:?}, speaker: None, values: {{}})")).unwrap();
@@ -205,6 +205,7 @@ fn no_line_overflows(width: u32, height: u32, scale: f32) {
         let is_seen = |id| seen.contains(format!("copy-{id}").as_str());
         assert_eq!(
             tools::lines(story)
+                .filter(|line| !line.is_lore)
                 .map(|line| line.id)
                 .find(|id| !is_seen(*id)),
             None
