@@ -102,6 +102,11 @@ fn greenrooms_own() -> Definitions {
             "Has a performer play a step or an animation, and waits for it.",
             [("performer", ValueType::Text), ("step", ValueType::Text)],
         ),
+        Entry::new(
+            "free_talk",
+            "Lets the player type to a speaker, if the game has a language model.",
+            [("speaker", ValueType::Text), ("turns", ValueType::Number)],
+        ),
     ];
     let functions = Question::ALL.iter().map(|question| {
         let parameters = [("actor", ValueType::Text), ("time", ValueType::Text)];

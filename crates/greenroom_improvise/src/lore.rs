@@ -94,7 +94,9 @@ impl Entry {
             let remedy = "keep only lines and conditions in it, with no option, command or jump";
             return Err(left_out("it does more than tell", remedy));
         }
-        let conditions = passage.headers(story, "when").filter(|it| *it != "always");
+        let conditions = passage
+            .headers(story, "when")
+            .filter(|it| *it != "always" && !passage.is_guarded(story));
         let conditions = conditions.map(|when| {
             story.condition(when).map_err(|error| {
                 let why = format!("in `when: {when}`, {}", error.message());

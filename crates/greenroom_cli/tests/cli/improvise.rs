@@ -99,6 +99,7 @@ fn the_key_comes_from_the_environment() {
     child.wait().unwrap();
     assert!(call.head.contains("Bearer sk-hush"));
     assert_eq!(call.body["model"], "big");
+    assert!(!call.message(0).contains("hush"));
     call.assert_hung_up();
 }
 
@@ -247,9 +248,13 @@ fn lore_is_not_explored_translated_or_recorded_unless_the_header_is_the_games_ow
     let mentions = |desk: &Desk| {
         desk.run("loc export a.yarn --locale de --out de.csv")
             .succeeds();
-        desk.run("vo script a.yarn --out script.csv").succeeds();
+        desk.run("vo script a.yarn --out booth").succeeds();
+        let booth = crate::loc::files(&desk.path("booth")).into_iter();
+        let scripts = booth
+            .map(|(_, bytes)| String::from_utf8(bytes).unwrap())
+            .collect();
         let report = desk.run("explore a.yarn --json").succeeds().out;
-        [desk.read("de.csv"), desk.read("script.csv"), report].map(|it| it.contains("millstone"))
+        [desk.read("de.csv"), scripts, report].map(|it| it.contains("millstone"))
     };
     assert_eq!(mentions(&desk), [false; 3]);
     desk.write(

@@ -212,7 +212,7 @@ fn requests_are_limited_by_the_minute_and_tokens_in_all() {
             break;
         }
         table.mock.call().say("Yes.");
-        table.finish(reply);
+        _ = table.finish(reply);
     }
     assert_eq!(
         table.open(3),

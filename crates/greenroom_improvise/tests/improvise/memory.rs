@@ -14,8 +14,8 @@ fn played() -> Table {
         .mock
         .call()
         .reply(r#"{"gesture":"nod","mood":"calm","speech":"Just 3 pennies."}"#);
-    table.finish(reply);
-    table.exchange("I like plums", "So do I. They are ripe.");
+    _ = table.finish(reply);
+    _ = table.exchange("I like plums", "So do I. They are ripe.");
     table
 }
 
@@ -65,7 +65,7 @@ fn a_wording_is_gone_once_its_line_is_patched_or_falls_back() {
     );
     let reply = table.word(0).unwrap();
     drop(table.mock.call());
-    table.finish(reply);
+    _ = table.finish(reply);
     assert_eq!(
         table
             .memory
@@ -77,8 +77,8 @@ fn a_wording_is_gone_once_its_line_is_patched_or_falls_back() {
 #[test]
 fn only_what_was_shown_is_remembered_and_not_for_ever() {
     let mut table = Table::new();
-    table.exchange("Who?", "Ask Gandalf.");
-    table.exchange("Where?", "Here. Ask Gandalf.");
+    _ = table.exchange("Who?", "Ask Gandalf.");
+    _ = table.exchange("Where?", "Here. Ask Gandalf.");
     let kept = Vec::from_iter(
         table
             .memory
@@ -87,7 +87,7 @@ fn only_what_was_shown_is_remembered_and_not_for_ever() {
     );
     assert_eq!(kept, [("Where?", "Here.")]);
     for number in 0..40 {
-        table.exchange(&number.to_string(), "Yes.");
+        _ = table.exchange(&number.to_string(), "Yes.");
     }
     assert_eq!(table.memory.exchanges("Miller").next().unwrap().0, "8");
     let _reply = table.ask("And?");

@@ -57,6 +57,12 @@ impl Passage {
             .filter_map(move |(name, value)| name.eq_ignore_ascii_case(key).then(|| value.trim()))
     }
 
+    /// Whether [`read`](Self::read) has a guard to obey, as it has for a Yarn node with `when`.
+    pub fn is_guarded(self, story: &Story) -> bool {
+        let arm = story.graph.arm(self.0);
+        arm.when.is_some() || arm.once
+    }
+
     /// Places a finding at its start.
     pub fn place(self, story: &Story, finding: Diagnostic) -> Diagnostic {
         let talk = self.talk(story);
