@@ -57,7 +57,7 @@ pub enum Guard {
     /// It has an action, markup, a link, an emoji or another speaker's turn.
     #[error("stage directions")]
     StageDirection,
-    /// It repeats itself, the last answer or the player.
+    /// It repeats itself, the last answer or the player, or is the written line again.
     #[error("repetition")]
     Repetition,
     /// It has a name that the speaker has not been told.

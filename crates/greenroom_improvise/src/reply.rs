@@ -239,6 +239,9 @@ impl Work {
                 Err(refused(Guard::Length, self.draft.rest()))
             }
             Stage::Over(Ok(())) if self.inspector.passed.is_empty() => Err(Fallback::Malformed),
+            Stage::Over(Ok(())) if self.inspector.is_unchanged() => {
+                Err(refused(Guard::Repetition, &self.inspector.passed))
+            }
             Stage::Over(Ok(())) if self.inspector.changes_a_number() => {
                 Err(refused(Guard::Number, &self.inspector.passed))
             }

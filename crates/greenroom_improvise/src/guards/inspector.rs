@@ -128,6 +128,11 @@ impl Inspector {
         })
     }
 
+    /// The same words are better played as written, with their markup and their recording.
+    pub fn is_unchanged(&self) -> bool {
+        (self.written.as_ref()).is_some_and(|written| fold(written) == fold(&self.passed))
+    }
+
     /// A price or a count in a written line is something that the player acts on.
     pub fn changes_a_number(&self) -> bool {
         let numbers = |text: &str| {

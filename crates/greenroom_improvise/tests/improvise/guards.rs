@@ -164,10 +164,11 @@ fn a_name_must_be_in_the_lore_that_is_open() {
 }
 
 #[test]
-fn a_line_keeps_its_numbers_and_is_never_shown_in_part() {
+fn a_wording_is_new_keeps_its_numbers_and_is_never_shown_in_part() {
     let mut table = Table::new();
     for (speech, by) in [
         ("A sack is 30 pennies.", Guard::Number),
+        ("A sack is 3 pennies!", Guard::Repetition),
         ("A sack is cheap.", Guard::Number),
         ("It is 3 pennies. Ask Gandalf.", Guard::Name),
     ] {

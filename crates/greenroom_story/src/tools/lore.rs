@@ -54,7 +54,8 @@ impl Passage {
     pub fn headers<'a>(self, story: &'a Story, key: &'a str) -> impl Iterator<Item = &'a str> {
         let headers = story.graph.body_of(self.0).headers.iter();
         headers
-            .filter_map(move |(name, value)| name.eq_ignore_ascii_case(key).then(|| value.trim()))
+            .filter(move |(name, _)| name.eq_ignore_ascii_case(key))
+            .map(|(_, value)| value.trim())
     }
 
     /// Whether [`read`](Self::read) has a guard to obey, as it has for a Yarn node with `when`.
