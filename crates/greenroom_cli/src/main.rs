@@ -36,7 +36,7 @@ enum Command {
     /// Report a story's errors and likely slips. Fails on errors, and not on warnings.
     Check(check::Args),
     /// Play a talk in the terminal.
-    Play(play::Args),
+    Play(Box<play::Args>),
     /// Put a file of probes to a language model many times, and report leaks and refusals.
     Rehearse(rehearse::Args),
     /// Search every way through a story, for lines never reached and for soft-locks.

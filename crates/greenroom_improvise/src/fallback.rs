@@ -66,6 +66,9 @@ pub enum Guard {
     /// It words a written line, and loses or adds a number in digits.
     #[error("a changed number")]
     Number,
+    /// It words a long written line, and has none of its longer words.
+    #[error("straying from the line")]
+    Straying,
     /// It quotes its instructions, or speaks as a model.
     #[error("breaking character")]
     Character,

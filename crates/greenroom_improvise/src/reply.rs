@@ -242,6 +242,9 @@ impl Work {
             Stage::Over(Ok(())) if self.inspector.is_unchanged() => {
                 Err(refused(Guard::Repetition, &self.inspector.passed))
             }
+            Stage::Over(Ok(())) if self.inspector.strays() => {
+                Err(refused(Guard::Straying, &self.inspector.passed))
+            }
             Stage::Over(Ok(())) if self.inspector.changes_a_number() => {
                 Err(refused(Guard::Number, &self.inspector.passed))
             }

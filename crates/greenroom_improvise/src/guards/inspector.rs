@@ -17,6 +17,8 @@ use crate::scene::Scene;
 /// A shorter sentence may well be said twice.
 const LEAST_REPEATED_WORDS: usize = 4;
 const LEAST_QUOTED_WORDS: usize = 7;
+const STEM_LETTERS: usize = 4;
+const LEAST_STEMS: usize = 4;
 const AS_A_MODEL: [&str; 6] = [
     " an ai ",
     " ai assistant ",
@@ -131,6 +133,21 @@ impl Inspector {
     /// The same words are better played as written, with their markup and their recording.
     pub fn is_unchanged(&self) -> bool {
         (self.written.as_ref()).is_some_and(|written| fold(written) == fold(&self.passed))
+    }
+
+    /// A short line can be put in quite other words. A long one keeps some of its own.
+    pub fn strays(&self) -> bool {
+        let stems = |text: &str| {
+            let folded = fold(text);
+            let words = folded
+                .split(' ')
+                .filter(|word| word.chars().count() >= STEM_LETTERS);
+            BTreeSet::from_iter(
+                words.map(|word| String::from_iter(word.chars().take(STEM_LETTERS))),
+            )
+        };
+        let written = stems(self.written.as_deref().unwrap_or_default());
+        written.len() >= LEAST_STEMS && written.is_disjoint(&stems(&self.passed))
     }
 
     /// A price or a count in a written line is something that the player acts on.
