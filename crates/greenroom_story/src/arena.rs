@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     marker::PhantomData,
+    num::NonZeroU32,
     ops::{Index, IndexMut},
 };
 
@@ -17,16 +18,26 @@ pub(crate) trait Ix: Copy {
 
 macro_rules! indices {
     ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub(crate) struct $name(u32);
+        /// It counts from 1, so that an optional one is no larger.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub(crate) struct $name(NonZeroU32);
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self(NonZeroU32::MIN)
+            }
+        }
 
         impl Ix for $name {
+            #[inline]
             fn new(index: usize) -> Self {
-                Self(u32::try_from(index).expect("memory runs out before indices do"))
+                let number = u32::try_from(index + 1).ok().and_then(NonZeroU32::new);
+                Self(number.expect("memory runs out before indices do"))
             }
 
+            #[inline]
             fn get(self) -> usize {
-                self.0 as usize
+                self.0.get() as usize - 1
             }
         }
     )*};
@@ -59,6 +70,7 @@ impl<I: Ix, T> Arena<I, T> {
         I::new(self.items.len())
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) -> I {
         let index = self.end();
         self.items.push(item);

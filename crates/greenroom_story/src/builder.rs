@@ -2,7 +2,7 @@
 
 mod declare;
 pub(crate) mod findings;
-mod fluent;
+pub(crate) mod fluent;
 mod fluent_link;
 pub(crate) mod fluent_scan;
 mod loose;
@@ -85,7 +85,7 @@ impl StoryBuilder {
     /// Makes room for about this many more lines, which saves moving them as they come.
     #[doc(hidden)]
     pub fn reserve(&mut self, lines: usize) {
-        self.graph.keys.items.reserve(lines);
+        self.graph.keys.reserve(lines);
         self.graph.lines.items.reserve(lines);
     }
 
@@ -135,7 +135,8 @@ impl StoryBuilder {
         self.link_places();
         self.check_expressions();
         self.check_talk_names();
-        crate::check::read_rules(&mut self.graph, &self.code, &mut self.findings);
+        let lines = self.graph.lines.indices();
+        crate::check::read_rules(&mut self.graph, lines, &self.code, &mut self.findings);
         crate::later::check_promises(&self.graph, &self.code, &mut self.findings);
         self.check_texts();
         self.link_fluent();
@@ -165,6 +166,7 @@ impl StoryBuilder {
                 rules,
                 renames,
                 declarations: facts.map(|((_, name), span)| (name, span)).collect(),
+                clips: None,
             },
             warnings,
         ))

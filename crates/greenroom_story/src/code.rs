@@ -30,6 +30,8 @@ pub(crate) struct Code {
     pub declared_lists: Map<Arc<str>, loose::list::Declared>,
     /// The facts that start as loose values: as written, and as they come out.
     pub loose_facts: Map<FactIx, (OpIx, loose::Datum)>,
+    /// The facts that no source declares outright, whose start is therefore the game's to give.
+    pub inferred: Set<FactIx>,
 }
 
 #[derive(Clone, Debug)]

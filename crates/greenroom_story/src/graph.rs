@@ -8,6 +8,7 @@ use crate::{
         AnchorIx, Arena, ArmIx, FactIx, GoIx, Ix, KeyIx, LabelIx, LineIx, LocalIx, NodeIx, OpIx,
         Run, SpeakerIx, Table, TalkIx,
     },
+    keys::Keys,
     source::{Span, Way},
 };
 
@@ -20,8 +21,7 @@ pub(crate) struct Graph {
     pub bodies: Vec<Body>,
     /// The roots of each talk's bodies: one, several for a group, none if it is only mentioned.
     pub talks: Table<TalkIx, TalkName, Vec<NodeIx>>,
-    /// Every id that has text or a line.
-    pub keys: Table<KeyIx, LineId, Option<LineIx>>,
+    pub keys: Keys,
     pub speakers: Table<SpeakerIx, SpeakerName, ()>,
     pub labels: Arena<LabelIx, Box<str>>,
     pub tags: Vec<Box<str>>,
@@ -43,6 +43,17 @@ pub(crate) struct Node {
     /// Where the flow goes after this node and its descendants. `None` leaves the talk or strand.
     pub next: Option<NodeIx>,
     pub span: Span,
+}
+
+impl Node {
+    /// Where the flow goes after the child that has this end.
+    pub fn next_of_child(&self, end: NodeIx) -> Option<NodeIx> {
+        match self.kind {
+            Kind::Fork => None,
+            Kind::Arm(_) if end < self.end => Some(end),
+            _ => self.next,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -232,6 +243,11 @@ impl Graph {
 
     pub fn line_id(&self, line: LineIx) -> &LineId {
         self.keys.name(self.lines[line].id)
+    }
+
+    /// The same as text, which makes no `LineId`.
+    pub fn line_name(&self, line: LineIx) -> &str {
+        self.keys.names.get(self.lines[line].id)
     }
 
     pub fn find_line(&self, id: &str) -> Option<LineIx> {

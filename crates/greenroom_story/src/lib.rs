@@ -47,10 +47,13 @@ mod flow;
 mod functions;
 mod graph;
 mod interface;
+mod keys;
 mod later;
 pub mod limits;
 mod locale;
 mod name;
+#[doc(hidden)]
+pub mod pack;
 mod patch;
 mod read;
 mod renames;

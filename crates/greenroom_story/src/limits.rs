@@ -2,6 +2,8 @@
 
 /// The largest source file, in bytes.
 pub const SOURCE_BYTES: usize = 64 * 1024 * 1024;
+/// The largest pack, in bytes.
+pub const PACK_BYTES: usize = 512 * 1024 * 1024;
 /// The deepest nesting of blocks, expressions or brackets.
 pub const NESTING: usize = 200;
 /// The most calls that may be open at once in one strand.

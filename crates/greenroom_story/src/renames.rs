@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, sync::Arc};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     Diagnostic, StoryBuilder, TalkName,
@@ -14,8 +14,8 @@ use crate::{
 /// Old names, each with the name that it has now.
 type Names = BTreeMap<Box<str>, Box<str>>;
 
-/// These names are the file format.
-#[derive(Default, Deserialize)]
+/// These names are the story file's format, and their order is a pack's.
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Renames {
     facts: Names,

@@ -27,6 +27,8 @@ pub struct Story {
     pub(crate) renames: crate::renames::Renames,
     /// Where each fact is declared.
     pub(crate) declarations: crate::arena::Map<Box<str>, crate::source::Span>,
+    /// The files of the voice folder, if it was read from a pack.
+    pub(crate) clips: Option<crate::keys::Names>,
 }
 
 impl Story {

@@ -6,6 +6,7 @@ mod marked;
 pub(crate) mod markup;
 pub(crate) mod number_options;
 mod numbers;
+pub(crate) mod pages;
 mod percent;
 mod plural;
 mod pseudo;
@@ -17,7 +18,7 @@ use std::{collections::BTreeMap, ops::Range};
 
 use crate::{
     Locale, Value,
-    arena::{Ix, KeyIx, Set},
+    arena::{Ix, KeyIx, Map, Set},
     graph::{self, Graph},
     locale::Distance,
 };
@@ -54,15 +55,18 @@ pub(crate) struct Texts {
     /// The base locale's first.
     pub catalogs: Vec<Catalog>,
     pub fallbacks: BTreeMap<Locale, Vec<Locale>>,
+    open_pages: pages::OpenPages,
 }
 
 /// The text of one locale.
 pub(crate) struct Catalog {
     pub locale: Locale,
     entries: Vec<Entry>,
-    /// All text that needs no Fluent resolver, end to end.
-    arena: String,
+    /// All text that needs no Fluent resolver, end to end. A pack's is the start of its file.
+    arena: Vec<u8>,
     pub fluent: fluent::Messages,
+    /// A pack's pages, by number.
+    pub deflated: Map<usize, Box<[u8]>>,
     /// The catalogs to try for this locale, itself first.
     chain: Vec<usize>,
 }
@@ -72,9 +76,9 @@ pub(crate) enum Entry {
     #[default]
     Missing,
     /// Shown exactly as stored.
-    Plain(Range<usize>),
+    Plain(Range<u32>),
     /// Has markup, escapes or `{0}`.
-    Template(Range<usize>),
+    Template(Range<u32>),
     Fluent,
 }
 
@@ -89,6 +93,7 @@ impl Texts {
         Self {
             catalogs: vec![Catalog::new(base)],
             fallbacks: BTreeMap::new(),
+            open_pages: pages::OpenPages::default(),
         }
     }
 
@@ -186,26 +191,28 @@ impl Texts {
         values: &[Value],
         locale: &Locale,
     ) -> Marked<'_> {
-        let id = graph.keys.name(line.text);
+        let id = || graph.keys.names.get(line.text);
         let found = self.first(locale, |catalog| {
-            let marked = match catalog.entry(line.text) {
-                Entry::Missing => return None,
-                Entry::Plain(range) => {
-                    return Some(Marked::plain(catalog.slice(range), &catalog.locale));
-                }
-                Entry::Template(range) => template::fill(catalog.slice(range), values),
-                Entry::Fluent => {
-                    let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
-                    let args = Vec::from_iter(names.zip(values));
-                    catalog.fluent.format(id, &args, &catalog.locale)?
-                }
-            };
-            Some(Marked::new(
-                numbers::localise(marked, &catalog.locale),
-                &catalog.locale,
-            ))
+            self.read(catalog, line.text, |page, entry| {
+                let marked = match entry {
+                    Entry::Missing => return None,
+                    Entry::Plain(range) => {
+                        return Some(Marked::plain(page.slice(range), &catalog.locale));
+                    }
+                    Entry::Template(range) => template::fill(page.slice(range), values),
+                    Entry::Fluent => {
+                        let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
+                        let args = Vec::from_iter(names.zip(values));
+                        page.fluent.format(id(), &args, &catalog.locale)?
+                    }
+                };
+                Some(Marked::new(
+                    numbers::localise(marked, &catalog.locale),
+                    &catalog.locale,
+                ))
+            })
         });
-        found.unwrap_or_else(|| Marked::plain(id, &self.base().locale))
+        found.unwrap_or_else(|| Marked::plain(id(), &self.base().locale))
     }
 
     /// How many blanks a line is in the base locale, if it is nothing else. The flow goes by that
@@ -243,14 +250,16 @@ impl Texts {
         locale: &Locale,
         args: &[(&str, Value)],
     ) -> Option<String> {
-        self.first(locale, |catalog| match catalog.entry(key) {
-            Entry::Missing => None,
-            Entry::Plain(range) | Entry::Template(range) => Some(catalog.slice(range).into()),
-            Entry::Fluent => {
-                let args = Vec::from_iter(args.iter().map(|(name, value)| (*name, value)));
-                let marked = catalog.fluent.format(id, &args, &catalog.locale)?;
-                Some(numbers::localise(marked, &catalog.locale).replace(template::FENCES, ""))
-            }
+        self.first(locale, |catalog| {
+            self.read(catalog, key, |page, entry| match entry {
+                Entry::Missing => None,
+                Entry::Plain(range) | Entry::Template(range) => Some(page.slice(range).into()),
+                Entry::Fluent => {
+                    let args = Vec::from_iter(args.iter().map(|(name, value)| (*name, value)));
+                    let marked = page.fluent.format(id, &args, &catalog.locale)?;
+                    Some(numbers::localise(marked, &catalog.locale).replace(template::FENCES, ""))
+                }
+            })
         })
         .map(|text| locale.disguise(text))
     }
@@ -260,8 +269,9 @@ impl Catalog {
     fn new(locale: Locale) -> Self {
         Self {
             entries: Vec::new(),
-            arena: String::new(),
+            arena: Vec::new(),
             fluent: fluent::Messages::default(),
+            deflated: Map::default(),
             chain: vec![0],
             locale,
         }
@@ -275,13 +285,15 @@ impl Catalog {
         !matches!(self.entry(key), Entry::Missing)
     }
 
-    pub fn slice(&self, range: &Range<usize>) -> &str {
-        &self.arena[range.clone()]
+    /// Only a forged pack has text that is not UTF-8.
+    pub fn slice(&self, range: &Range<u32>) -> &str {
+        str::from_utf8(&self.arena[range.start as usize..range.end as usize]).unwrap_or_default()
     }
 
-    pub fn store(&mut self, text: &str) -> Range<usize> {
-        self.arena.push_str(text);
-        self.arena.len() - text.len()..self.arena.len()
+    pub fn store(&mut self, text: &str) -> Range<u32> {
+        self.arena.extend_from_slice(text.as_bytes());
+        let end = u32::try_from(self.arena.len()).expect("memory runs out first");
+        end - text.len() as u32..end
     }
 
     pub fn insert(&mut self, key: KeyIx, entry: Entry) {

@@ -50,12 +50,19 @@ impl StoryBuilder {
             );
             self.report(span, warning.with_remedy(remedy));
             self.declare_fact(&name, default, span);
+            self.note_inferred(&name);
         }
     }
 }
 
 #[doc(hidden)]
 impl StoryBuilder {
+    /// Says that a game's own declaration would have stood in for the source's. It then does so
+    /// when the game opens a pack.
+    pub fn note_inferred(&mut self, fact: &str) {
+        self.code.inferred.extend(self.code.facts.find(fact));
+    }
+
     /// Declares an enum. Each case stands for a value, and expressions name it as `Enum.Case`.
     pub fn declare_enum(&mut self, name: &str, cases: &[(&str, Value)], span: Span) {
         if let Some(first) = self.declared.insert((Namespace::Enums, name.into()), span) {

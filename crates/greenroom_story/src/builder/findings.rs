@@ -17,6 +17,7 @@ pub(crate) struct SourceMap {
 
 struct File {
     path: Box<str>,
+    /// Empty in a packed story, where a span starts at the number of its line.
     line_starts: Vec<u32>,
 }
 
@@ -28,10 +29,22 @@ impl SourceMap {
     /// The path, and the line from 1.
     pub fn locate(&self, span: Span) -> Option<(&str, usize)> {
         let file = self.files.get(index(span.file())?)?;
+        if file.line_starts.is_empty() {
+            return Some((&file.path, span.range().start));
+        }
         let line = file
             .line_starts
             .partition_point(|start| *start as usize <= span.range().start);
         Some((&file.path, line))
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
+    pub fn add_packed(&mut self, path: &str) {
+        let (path, line_starts) = (path.into(), Vec::new());
+        self.files.push(File { path, line_starts });
     }
 }
 

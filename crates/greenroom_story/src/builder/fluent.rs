@@ -7,6 +7,7 @@ use fluent_syntax::ast::{self, Pattern, PatternElement};
 
 use super::{
     StoryBuilder,
+    findings::Findings,
     fluent_link::{self, Variables},
     fluent_scan,
 };
@@ -148,6 +149,21 @@ impl StoryBuilder {
         }
         graph.lines[line].args = Run::append(&mut graph.args, args);
     }
+}
+
+/// A file that needs no other, if it passes the checks that the resolver counts on.
+pub(crate) fn read_alone(text: &str) -> Option<Arc<FluentResource>> {
+    if fluent_scan::hazard(text).is_some() {
+        return None;
+    }
+    let file = FluentFile {
+        catalog: 0,
+        id: FileId::default(),
+        resource: FluentResource::try_new(text.into()).ok()?.into(),
+    };
+    let mut findings = Findings::default();
+    fluent_link::link([&file].into_iter(), &mut findings);
+    (!findings.list.has_errors()).then_some(file.resource)
 }
 
 fn plain_text(pattern: &Pattern<&str>) -> Option<String> {

@@ -1,11 +1,9 @@
 //! Declares lists and the facts that hold loose values, and finds the places that steps name.
 
-use std::sync::Arc;
-
 use super::{StoryBuilder, declare::Namespace, findings::Findings};
 use crate::{
     Diagnostic, TalkName, ValueType,
-    code::{Fact, Op, loose::list::Item},
+    code::{Fact, Op},
     graph::{Graph, Kind, Target},
     source::{self, Expr, Operation, Span},
 };
@@ -17,14 +15,7 @@ impl StoryBuilder {
         if let Some(first) = self.declared.insert((Namespace::Lists, name.into()), span) {
             return self.declared_twice(name, first, span);
         }
-        let list = Arc::<str>::from(name);
-        let items = items.iter().map(|&(name, number)| {
-            let (list, name) = (list.clone(), Arc::<str>::from(name));
-            (name.clone(), Item { number, list, name })
-        });
-        self.code
-            .declared_lists
-            .insert(list.clone(), items.collect());
+        self.code.declare_list(name, items);
     }
 
     /// Declares a stored fact that can hold any loose value, and starts as this constant one.

@@ -265,7 +265,7 @@ impl<'a> Packer<'a> {
             speakers,
             ..
         } = &mut *self.builder;
-        let id = graph.keys.introduce(&line.id);
+        let id = graph.keys.mention(&line.id);
         let args = line
             .args
             .iter()
@@ -316,11 +316,7 @@ impl<'a> Packer<'a> {
         let graph = &mut self.builder.graph;
         for index in graph.subtree(root).skip(1) {
             let (node, parent) = (&graph.nodes[index], &graph.nodes[graph.nodes[index].parent]);
-            graph.nodes[index].next = match parent.kind {
-                Kind::Fork => None,
-                Kind::Arm(_) if node.end < parent.end => Some(node.end),
-                _ => parent.next,
-            };
+            graph.nodes[index].next = parent.next_of_child(node.end);
         }
     }
 

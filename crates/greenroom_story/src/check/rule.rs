@@ -48,8 +48,13 @@ impl Rule {
 }
 
 /// Fills in `graph.checks`. Call it once the facts have their types.
-pub(crate) fn read_rules(graph: &mut Graph, code: &Code, findings: &mut Findings) {
-    for line in graph.lines.indices() {
+pub(crate) fn read_rules(
+    graph: &mut Graph,
+    lines: impl Iterator<Item = LineIx>,
+    code: &Code,
+    findings: &mut Findings,
+) {
+    for line in lines {
         let span = graph.nodes[graph.lines[line].node].span;
         let mut reader = Reader {
             graph,

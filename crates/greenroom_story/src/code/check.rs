@@ -19,7 +19,7 @@ pub(crate) struct Checker<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Progress {
+pub(crate) enum Progress {
     Waiting,
     Open,
     Done(Option<Checked>),
@@ -27,7 +27,7 @@ enum Progress {
 
 /// `None` in its place means that a mistake has been reported, so nothing more is said of it.
 #[derive(Clone, Copy)]
-struct Checked {
+pub(crate) struct Checked {
     value_type: ValueType,
     height: usize,
 }
@@ -39,6 +39,20 @@ impl<'a> Checker<'a> {
             findings,
             names,
             derived: vec![Progress::Waiting; code.facts.items.len()],
+        }
+    }
+
+    /// What it has found of the derived facts, for [`resume`](Self::resume).
+    pub fn pause(self) -> Vec<Progress> {
+        self.derived
+    }
+
+    pub fn resume(code: &'a Code, derived: Vec<Progress>, findings: &'a mut Findings) -> Self {
+        Self {
+            code,
+            findings,
+            names: code,
+            derived,
         }
     }
 

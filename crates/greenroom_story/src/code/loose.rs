@@ -184,11 +184,20 @@ impl Code {
 
     /// The value of a loose expression that needs no playthrough, or else why it has none.
     pub fn constant(&self, op: OpIx) -> Result<Datum, String> {
+        self.constant_within(op, &mut { usize::MAX })
+    }
+
+    /// The same, taking the weight of all that it makes from `budget`.
+    pub fn constant_within(&self, op: OpIx, budget: &mut usize) -> Result<Datum, String> {
         match *self.op(op) {
             Op::Literal(ref value) => Ok(value.clone().into()),
             Op::Loose(operation, args) if operation.is_pure() => {
-                let args = args.of(&self.lists).iter().map(|arg| self.constant(*arg));
-                compute::compute(self, operation, &args.collect::<Result<Vec<_>, _>>()?)
+                let args = args.of(&self.lists).iter();
+                let args = args.map(|arg| self.constant_within(*arg, budget));
+                let made =
+                    compute::compute(self, operation, &args.collect::<Result<Vec<_>, _>>()?)?;
+                *budget = budget.checked_sub(made.weight()).ok_or("it is too large")?;
+                Ok(made)
             }
             _ => Err("it is not known until the story runs".into()),
         }

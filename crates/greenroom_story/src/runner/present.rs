@@ -139,7 +139,7 @@ impl<'a, 'e> Presenter<'a, 'e> {
             .is_none_or(|check| memory.checks.allows(check));
         Ok(Some(MenuOption {
             available: holds && !is_spent && is_allowed,
-            taken_before: memory.taken.contains(graph.line_id(index)),
+            taken_before: memory.taken.contains(graph.line_name(index)),
             check,
             line: early.map_or_else(|| self.line(index), Ok)?,
         }))

@@ -154,8 +154,9 @@ impl Memory {
         if arm.once {
             self.spent.extend(arm.marks.iter().cloned());
         }
-        self.taken
-            .extend(arm.option.map(|line| graph.line_id(line).clone()));
+        let option = arm.option.map(|line| graph.line_name(line));
+        let new = option.filter(|id| !self.taken.contains(*id));
+        self.taken.extend(new.map(LineId::from));
     }
 
     pub fn note_left(&mut self, graph: &Graph, body: &Body) {

@@ -3,6 +3,8 @@
 //! fluent-bundle's own resolver takes plural rules that are wrong for Arabic and others, with no
 //! way to replace them, and forgets a term's arguments at the first term inside it.
 
+mod excerpt;
+
 use std::{borrow::Cow, sync::Arc};
 
 use fluent_bundle::FluentResource;

@@ -93,6 +93,15 @@ impl List {
 }
 
 impl Code {
+    pub fn declare_list(&mut self, name: &str, items: &[(&str, i32)]) {
+        let list = Arc::<str>::from(name);
+        let items = items.iter().map(|&(name, number)| {
+            let (list, name) = (list.clone(), Arc::<str>::from(name));
+            (name.clone(), Item { number, list, name })
+        });
+        self.declared_lists.insert(list.clone(), items.collect());
+    }
+
     pub fn items_of(&self, list: &str) -> impl Iterator<Item = &Item> + use<'_> {
         let declared = self.declared_lists.get(list);
         declared.into_iter().flat_map(Declared::values)
