@@ -1,5 +1,6 @@
 //! Reads a Greenroom story from its files: the `.story.ron` that lists them, Yarn Spinner scripts
-//! and projects, Ink, Twine, articy:draft exports, RON flows and Fluent text.
+//! and projects, Ink, Twine, articy:draft exports, RON flows and Fluent text. [`Loaded::pack`] makes
+//! one file of it all, which loads in the same ways and needs none of the readers.
 //!
 //! [`load_path`] reads from the file system and [`load_files`] from memory. Both drive a
 //! [`StoryLoader`], which does no I/O of its own and so suits any asset system.

@@ -2,6 +2,7 @@
 
 mod drivers;
 mod manifest;
+mod packed;
 pub(crate) mod paths;
 mod plan;
 mod tag;
@@ -48,6 +49,8 @@ pub struct StoryLoader {
     commands: Vec<String>,
     store: Store,
     pending: VecDeque<Request>,
+    /// Once a pack is being read.
+    unpacking: Option<packed::Unpacking>,
 }
 
 /// Something that a [`StoryLoader`] needs. Paths use `/`, and are joined to the root's folder.
@@ -87,6 +90,8 @@ pub struct Loaded {
 /// What the `greenroom` command needs to know of a story's files. It is no part of the stable API.
 #[derive(Debug, Default)]
 pub struct Origins {
+    /// The file or folder that was asked for.
+    pub root: String,
     pub story_file: Option<SourceFile>,
     pub fluent: Vec<(Locale, SourceFile)>,
     /// The sources and definitions that were loaded without a story file.
@@ -119,8 +124,8 @@ impl SourceFile {
 }
 
 impl StoryLoader {
-    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject`, `.ink` or `.flow.ron` file, a Twine story
-    /// or an articy export.
+    /// Starts from a `.story.ron`, `.yarn`, `.yarnproject`, `.ink` or `.flow.ron` file, a Twine story,
+    /// an articy export or a `.greenroom` pack.
     ///
     /// A `.schedule.ron` file gives an empty story with that schedule. A path that ends in `/` is a folder. It stands for the one story file or Yarn project in
     /// it, or else for all of its sources.
@@ -138,6 +143,7 @@ impl StoryLoader {
             commands: Vec::new(),
             store: Store::default(),
             pending: VecDeque::new(),
+            unpacking: None,
         }
     }
 
@@ -186,6 +192,13 @@ impl StoryLoader {
     /// Answers a [`Request::File`] with the bytes, or with why they cannot be read.
     pub fn supply_file(&mut self, path: impl AsRef<str>, bytes: Result<Vec<u8>, String>) {
         let path = paths::normalise(path.as_ref());
+        let bytes = match bytes {
+            Ok(bytes) if packed::is_pack(&path) => {
+                self.store.files.insert(path, Supplied::Pack(bytes));
+                return;
+            }
+            other => other,
+        };
         #[cfg(feature = "articy")]
         if let Ok(bytes) = &bytes
             && bytes.len() <= greenroom_story::limits::SOURCE_BYTES
@@ -238,7 +251,10 @@ impl StoryLoader {
     ///
     /// # Errors
     /// Every finding, warnings included, if any is an error.
-    pub fn finish(self) -> Result<Loaded, Diagnostics> {
+    pub fn finish(mut self) -> Result<Loaded, Diagnostics> {
+        if let Some(loaded) = self.finish_pack() {
+            return Ok(loaded?);
+        }
         let plan = self.complete_plan()?;
         plan.check_locales(&self.root)?;
         let base = plan.base_locale;
@@ -296,6 +312,7 @@ impl StoryLoader {
             schedules: plan.schedules,
             sequences: plan.sequences,
             origins: Origins {
+                root: self.root,
                 files: self.store.files.into_keys().collect(),
                 fallbacks: plan.fallbacks.into_iter().collect(),
                 #[cfg(feature = "yarn")]

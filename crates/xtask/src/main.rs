@@ -183,6 +183,10 @@ fn features() -> Result<(), Failure> {
         ]);
         run(command.args(["--features", feature, "--", "-D", "warnings"]))?;
     }
+    let importer = ["--package=greenroom_import", "--no-default-features"];
+    run(cargo()
+        .args(["test", "--test=without_importers"])
+        .args(importer))?;
     let bare = ["--package=bevy_greenroom", "--no-default-features"];
     let tree = shell::output(cargo().args(["tree", "--edges=normal"]).args(bare))?;
     match ["bevy_render ", "wgpu "]

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use greenroom_story::{Diagnostics, limits};
 
-use super::{Loaded, Request, StoryLoader, paths};
+use super::{Loaded, Request, StoryLoader, packed, paths};
 
-/// Loads a story file, a source file or a folder from the file system.
+/// Loads a story file, a source file, a pack or a folder from the file system.
 ///
 /// # Errors
 /// Every finding, if any is an error.
@@ -114,7 +114,10 @@ impl StoryLoader {
 
 /// Reads one byte past the limit at most, which is enough for the file to be refused.
 fn read(path: &str) -> io::Result<Vec<u8>> {
-    let most = limits::SOURCE_BYTES as u64 + 1;
+    let most = match packed::is_pack(path) {
+        true => limits::PACK_BYTES as u64 + 1,
+        false => limits::SOURCE_BYTES as u64 + 1,
+    };
     let metadata = fs::metadata(path)?;
     // Opening a pipe would wait for ever.
     if !metadata.is_file() {

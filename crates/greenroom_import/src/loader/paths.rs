@@ -32,6 +32,23 @@ pub(crate) fn beside(file: &str, typed: &str) -> String {
     normalise(&format!("{folder}{typed}"))
 }
 
+/// What to type in `file`, or in a file of that folder, to mean `path`.
+pub(crate) fn relative(file: &str, path: &str) -> String {
+    let folder = &file[..file.len() - name(file).len()];
+    let pairs = folder.split_inclusive('/').zip(path.split_inclusive('/'));
+    let shared: usize = pairs
+        .take_while(|(a, b)| a == b)
+        .map(|(a, _)| a.len())
+        .sum();
+    let typed = "../".repeat(folder[shared..].matches('/').count()) + &path[shared..];
+    // No steps up lead from a relative folder to an absolute path.
+    if beside(file, &typed) == path {
+        typed
+    } else {
+        path.to_owned()
+    }
+}
+
 /// With a closing `/`, unless it is the empty path, so that an entry's name can follow.
 pub(crate) fn as_folder(path: &str) -> String {
     if is_folder(path) {

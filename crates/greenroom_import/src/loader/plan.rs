@@ -14,6 +14,7 @@ use std::sync::Arc;
 use greenroom_story::{Diagnostic, Diagnostics, Locale, Severity, limits};
 
 use super::manifest::plan_manifest;
+use super::packed::is_pack;
 use super::paths::{self, has_extension};
 use super::{Origins, Request, SourceFile};
 use crate::format::{Formats, Sources};
@@ -38,6 +39,7 @@ pub(super) struct Store {
 #[derive(Debug)]
 pub(super) enum Supplied {
     Text(Arc<str>),
+    Pack(Vec<u8>),
     #[cfg(feature = "articy")]
     Binary(Arc<[u8]>),
     Undecodable(Diagnostic),
@@ -53,6 +55,8 @@ pub(super) struct Plan {
     pub fallbacks: Vec<(Locale, Vec<Locale>)>,
     pub seed: Option<u64>,
     pub allowed: Vec<String>,
+    /// The path of the pack that is the whole story.
+    pub pack: Option<String>,
     pub flows: Vec<SourceFile>,
     /// For each of the store's formats.
     pub of_formats: Vec<Sources>,
@@ -125,6 +129,12 @@ impl<'a> Need<'a> {
         }
     }
 
+    fn stray_pack(self, path: &str) -> Diagnostic {
+        let message = format!("`{path}` is a whole story, packed, and cannot be part of another");
+        self.finding("packed", path, message)
+            .with_remedy("list its sources here, or load the pack by itself")
+    }
+
     fn unreadable(self, path: &str, reason: &str) -> Diagnostic {
         let remedy = match self.named_in {
             Some(_) => "check the path, which is relative to this file",
@@ -173,6 +183,11 @@ impl<'a> Planner<'a> {
     fn root_file(&mut self, path: &str) {
         if has_extension(path, STORY) {
             self.list(path, Need::REQUIRED, plan_manifest);
+        } else if is_pack(path) {
+            match self.store.files.get(path) {
+                Some(Supplied::Pack(_)) => self.plan.pack = Some(path.to_owned()),
+                _ => _ = self.file(path, None, Need::REQUIRED),
+            }
         } else if has_extension(path, SCHEDULE) {
             self.schedule(path, Need::REQUIRED);
         } else if has_extension(path, SEQUENCE) {
@@ -203,7 +218,9 @@ impl<'a> Planner<'a> {
 
     pub(super) fn source(&mut self, path: &str, need: Need) {
         let need = self.placed_if_few(need);
-        if let Some(format) = self.store.formats.of(path) {
+        if is_pack(path) {
+            self.plan.findings.push(need.stray_pack(path));
+        } else if let Some(format) = self.store.formats.of(path) {
             self.of_format(format, path, need);
         } else if self.refuse_ink(path, need) {
         } else if has_extension(path, FLOW) {
@@ -301,6 +318,7 @@ impl<'a> Planner<'a> {
                 .plan
                 .findings
                 .push(need.unreadable(path, "it is not text")),
+            Some(Supplied::Pack(_)) => self.plan.findings.push(need.stray_pack(path)),
             Some(Supplied::Undecodable(finding)) => self.plan.findings.push(finding.clone()),
             Some(Supplied::Unreadable(reason)) => {
                 self.plan.findings.push(need.unreadable(path, reason))

@@ -377,6 +377,9 @@ impl Variables {
                 }
                 (start, _) => declare_loose(builder, name, &start, span),
             }
+            if is_whole_story {
+                builder.note_inferred(name);
+            }
         }
     }
 }

@@ -75,6 +75,9 @@ impl<'s> Program<'_, 's> {
                     builder.declare_derived(fact.name, &lowering.expression(*value), span);
                 }
             }
+            if !fact.is_declared {
+                builder.note_inferred(fact.name);
+            }
         }
     }
 

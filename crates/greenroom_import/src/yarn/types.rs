@@ -44,6 +44,7 @@ pub(super) struct Fact<'s> {
     pub name: &'s str,
     pub place: Place,
     pub kind: FactKind,
+    pub is_declared: bool,
 }
 
 pub(super) enum FactKind {

@@ -1,6 +1,6 @@
 //! A folder as the root of a story, and the walk that wildcards share with it.
 
-use greenroom_story::Diagnostic;
+use greenroom_story::{Diagnostic, pack};
 
 use super::articy::exports;
 use super::{FLOW, Need, PROJECT, Planner, SCHEDULE, SCRIPT, SEQUENCE, STORY};
@@ -91,6 +91,11 @@ impl Planner<'_> {
                 if self.exports_in(root, &files) {
                     return;
                 }
+                match Vec::from_iter(with(pack::EXTENSION))[..] {
+                    [] => {}
+                    [only] => return self.root_file(only),
+                    [first, second, ..] => return self.refuse_several(root, first, second),
+                }
                 let error = Diagnostic::error("no-sources", "there is no story in this folder")
                     .in_file(shown(root));
                 self.plan.findings.push(error.with_remedy(format!(
@@ -119,17 +124,19 @@ impl Planner<'_> {
                     self.warn_of_unlisted(only, with(SCRIPT).chain(with(FLOW)).chain(of_formats));
                 }
             }
-            [first, second, ..] => {
-                let error = Diagnostic::error(
-                    "several-stories",
-                    "there is more than one story in this folder",
-                )
-                .in_file(shown(root));
-                self.plan
-                    .findings
-                    .push(error.with_remedy(format!("name one, such as `{first}` or `{second}`")));
-            }
+            [first, second, ..] => self.refuse_several(root, first, second),
         }
+    }
+
+    fn refuse_several(&mut self, root: &str, first: &str, second: &str) {
+        let error = Diagnostic::error(
+            "several-stories",
+            "there is more than one story in this folder",
+        );
+        let remedy = format!("name one, such as `{first}` or `{second}`");
+        self.plan
+            .findings
+            .push(error.in_file(shown(root)).with_remedy(remedy));
     }
 
     fn warn_of_unlisted<'p>(&mut self, story: &str, sources: impl Iterator<Item = &'p String>) {

@@ -157,6 +157,7 @@ impl<'s> Inference<'_, 's> {
                 name,
                 place: variable.place,
                 kind,
+                is_declared: matches!(variable.origin, Origin::Declared(_)),
             }));
         }
     }
