@@ -62,7 +62,7 @@ fn findings(story: &StoryPath, old: Option<&Path>) -> Diagnostics {
     }
 }
 
-fn sequence_findings(loaded: &Loaded) -> Diagnostics {
+pub fn sequence_findings(loaded: &Loaded) -> Diagnostics {
     let files = loaded.sequences.iter();
     match Sequences::compile(&loaded.story, files.map(|file| (&*file.path, &*file.text))) {
         Ok((sequences, mut warnings)) => {

@@ -32,7 +32,7 @@ pub struct Args {
 type Files = Vec<(String, String)>;
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let name = name_of(&args.story.path);
     // What Yarn only warns of is an error in a flow file, unless that asks for leniency.
     let files = checked(files(&loaded, &name, Checks::Strict))

@@ -10,6 +10,7 @@ mod import;
 mod loc;
 mod model;
 mod output;
+mod pack;
 mod play;
 mod rehearse;
 mod schedules;
@@ -45,6 +46,8 @@ enum Command {
     Graph(graph::Args),
     /// Write a story out as `.flow.ron` and `.ftl` files that play the same.
     Import(import::Args),
+    /// Write the one file that a game ships in place of the story's sources.
+    Pack(pack::Args),
     /// Give every Yarn, Ink and Twee line a `#line:` tag, and change nothing else.
     Tag(tag::Args),
     /// Send text out for translation, take it back, and see what is left.
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Command::Explore(args) => explore::run(&args),
         Command::Graph(args) => graph::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Pack(args) => pack::run(&args),
         Command::Tag(args) => tag::run(&args),
         Command::Loc(args) => loc::run(&args),
         Command::Vo(args) => vo::run(&args),

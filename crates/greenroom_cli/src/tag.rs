@@ -21,6 +21,9 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let mut scripts = Vec::new();
     let loader = StoryLoader::from_path(&args.story.path);
+    if loader.is_of_pack() {
+        return Err(args.story.needs_sources().into());
+    }
     for path in loader.yarn_paths()? {
         let bytes = fs::read(&path).map_err(|error| {
             Failure::new(format!("`{path}` cannot be read: {error}"), "try again")

@@ -47,7 +47,7 @@ pub struct Entry<'a> {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     spare_the_story(&loaded, &args.out)?;
     let mut catalog = Catalog::new(&loaded);
     if !args.no_interface {

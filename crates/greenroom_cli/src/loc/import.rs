@@ -50,7 +50,7 @@ enum Side {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let mut catalog = Catalog::new(&loaded);
     let returned = returned::read(&args.file, args.locale.as_ref())?;
     let home = home(&args.story, &loaded);

@@ -74,7 +74,7 @@ struct Status {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let (mut catalog, home) = (Catalog::new(&loaded), home(&args.story, &loaded));
     catalog.add_interface(loaded.story.locales().chain(&args.locale));
     let all = loaded
@@ -248,7 +248,7 @@ fn print(statuses: &[Status], json: bool) -> io::Result<()> {
 }
 
 pub fn lock(args: &LockArgs) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let mut catalog = Catalog::new(&loaded);
     catalog.add_interface([&args.locale].into_iter());
     let mut language =

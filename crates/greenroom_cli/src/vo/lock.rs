@@ -28,7 +28,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let catalog = Catalog::new(&loaded);
     let locale = args.locale.as_ref().unwrap_or(loaded.story.base_locale());
     let mut session = Session::open(&catalog, &home(&args.story, &loaded), locale)?;

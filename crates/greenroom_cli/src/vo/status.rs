@@ -67,7 +67,7 @@ struct Status {
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let loaded = args.story.load()?;
+    let loaded = args.story.load_sources()?;
     let (catalog, home) = (Catalog::new(&loaded), home(&args.story, &loaded));
     let mut statuses = Vec::new();
     for locale in locales(args, &home, loaded.story.base_locale())? {

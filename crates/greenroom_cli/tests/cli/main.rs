@@ -15,6 +15,7 @@ mod interrupted;
 mod loc;
 #[path = "../../../greenroom_improvise/tests/improvise/mock.rs"]
 mod mock;
+mod pack;
 mod play;
 mod schedules;
 mod tag;
