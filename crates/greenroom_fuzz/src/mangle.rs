@@ -58,6 +58,24 @@ pub fn mangled(text: &str, seed: u64) -> String {
     pieces.concat()
 }
 
+/// [`mangled`] if it is text. Any other file has up to three bytes changed, added or dropped.
+pub fn damaged(bytes: &[u8], seed: u64) -> Vec<u8> {
+    if let Ok(text) = str::from_utf8(bytes) {
+        return mangled(text, seed).into();
+    }
+    let (mut dice, mut bytes) = (Dice::new(seed), bytes.to_vec());
+    for _ in 0..=dice.below(3) {
+        let at = dice.below(bytes.len());
+        match dice.below(8) {
+            0 => _ = bytes.remove(at),
+            1 => bytes.insert(at, dice.below(256) as u8),
+            2 | 3 => bytes[at] = dice.below(40) as u8,
+            _ => bytes[at] ^= 1 << dice.below(3),
+        }
+    }
+    bytes
+}
+
 /// Each word or number, and each other character.
 fn pieces(text: &str) -> Vec<&str> {
     let is_inner = |c: char| c.is_alphanumeric() || matches!(c, '.' | '_');

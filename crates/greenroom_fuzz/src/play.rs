@@ -5,6 +5,7 @@ use greenroom_sequence::{Playhead, Sequence};
 use greenroom_story::{
     Beat, Call, Line, Runner, Save, SavedRunner, Story, StoryState, Value, ValueType,
     bark::{Arbiter, Request, Scene, Speaker, SpeakerId},
+    tools,
 };
 use std::{sync::Arc, time::Duration};
 
@@ -21,11 +22,24 @@ pub fn game(call: &Call, _: &mut StoryState) -> Result<Value, String> {
 }
 
 pub fn story(story: Story) {
+    talks(&Arc::new(story), MOST_TALKS);
+}
+
+/// For a story that has not been through the builder's checks. The tools read it too.
+pub fn every_talk(story: Story) {
     let story = Arc::new(story);
+    talks(&story, 4 * MOST_TALKS);
+    story.check_against(&story);
+    tools::write_flow(&story, Default::default(), &[]);
+    tools::script(&story);
+    tools::facts_left_to_the_game(&story);
+}
+
+fn talks(story: &Arc<Story>, most: usize) {
     let (mut state, mut arbiter) = (StoryState::new(story.clone(), 1), Arbiter::new(1));
     let mut scene = Scene::default();
     scene.speakers = vec![Speaker::new(SpeakerId(1), "Miller", [0.0; 3])];
-    for talk in story.talks().take(MOST_TALKS) {
+    for talk in story.talks().take(most) {
         state.has_news(talk, &mut game).ok();
         arbiter.request(Request::new(talk, SpeakerId(1)));
         arbiter.update(Duration::from_secs(9), &scene, &mut state, &mut game);

@@ -13,7 +13,7 @@ pub struct Target {
     /// What `cargo xtask fuzz` calls it.
     pub name: &'static str,
     /// A file that loads.
-    pub seed: fn() -> &'static str,
+    pub seed: fn() -> &'static [u8],
     /// Reads a file and plays it, and says whether it loaded. A panic is a fault.
     pub run: fn(&[u8]) -> bool,
 }
@@ -26,7 +26,7 @@ macro_rules! sample {
 
 macro_rules! targets {
     ($($name:ident: $seed:expr,)*) => {
-        &[$(Target { name: stringify!($name), seed: || $seed, run: $name },)*]
+        &[$(Target { name: stringify!($name), seed: || $seed.as_ref(), run: $name },)*]
     };
 }
 
@@ -56,6 +56,7 @@ setProp(speaker, "Stats.Luck", getProp(getObj("Miller"), "Stats.Luck") % 2); G.n
     sequence: sample!("bell.sequence.ron"),
     save: sample!("save.json"),
     ink_save: include_str!("../../bevy_greenroom/tests/formats/v2/ink/save.json"),
+    pack: include_bytes!("../../bevy_greenroom/tests/formats/v2/pack/fair.greenroom"),
 ];
 
 const EXPORT: &str = include_str!("../seeds/export.articy.json");
@@ -182,6 +183,33 @@ fn twine_html(bytes: &[u8]) -> bool {
 
 fn twison(bytes: &[u8]) -> bool {
     load("a.json", &[], "a.json", bytes)
+}
+
+/// As it is, and then with its lengths and checksum mended, so that the records are reached.
+fn pack(bytes: &[u8]) -> bool {
+    const HEADER: usize = 24;
+    let open = |bytes: &[u8]| {
+        judge(load_files("a.greenroom", &[("a.greenroom", bytes)]), |it| {
+            play::every_talk(it.story)
+        })
+    };
+    if open(bytes) {
+        return true;
+    }
+    let Some((header, rest)) = bytes.split_first_chunk::<HEADER>() else {
+        return false;
+    };
+    let mut rest = rest.to_vec();
+    // Any bytes that have come or gone are taken to be the first block's.
+    let was = u32::from_le_bytes(header.as_chunks().0[4]);
+    let growth = (rest.len() as u32).wrapping_sub(was);
+    if let Some(length) = rest.last_chunk_mut() {
+        *length = u32::from_le_bytes(*length)
+            .wrapping_add(growth)
+            .to_le_bytes();
+    }
+    let [length, checksum] = [rest.len() as u32, crc32fast::hash(&rest)].map(u32::to_le_bytes);
+    open(&[&bytes[..HEADER - 8], &length, &checksum, &rest].concat())
 }
 
 fn schedule(bytes: &[u8]) -> bool {
