@@ -23,8 +23,14 @@ type Engine = fn(&Path, usize) -> Fallible<Figures>;
 const ENGINES: &[(&str, Engine)] = &[
     ("greenroom", greenroom::measure_yarn),
     ("greenroom-ink", greenroom::measure_ink),
+    ("greenroom-pack", greenroom::measure_yarn_pack),
+    ("greenroom-ink-pack", greenroom::measure_ink_pack),
     #[cfg(feature = "bladeink")]
     ("bladeink", bladeink::measure),
+    #[cfg(feature = "bladeink")]
+    ("bladeink-json", bladeink::measure_json),
+    #[cfg(feature = "bladeink")]
+    ("bladeink-image", bladeink::measure_image),
     #[cfg(feature = "yarnspinner")]
     ("yarnspinner", yarnspinner::measure),
 ];
@@ -37,6 +43,10 @@ const PATIENCE: f64 = 30.0;
 const REQUIRED: [f64; 3] = [5.0, 4.0, 10.0];
 /// The same for Ink, against bladeink.
 const REQUIRED_OF_INK: [f64; 3] = [8.0, 4.0, 10.0];
+/// The same for each pack, against bladeink's validated image: loading and memory.
+const REQUIRED_OF_PACKS: [f64; 2] = [3.0, 1.0];
+/// The seconds that one step of opening a pack may take: a tenth of what a web page can spare.
+const LONGEST_STEP: f64 = 0.005;
 /// Ten times the story may cost this many times as much, and still count as linear.
 const LINEAR: f64 = 15.0;
 
@@ -64,7 +74,7 @@ fn dispatch(arguments: &[String]) -> Fallible<()> {
             ["--lines", count] => lines = count.parse()?,
             ["--write", path] => folder = Some(path),
             ["--without", peer @ ("bladeink" | "yarnspinner")] => {
-                engines.retain(|name| *name != peer)
+                engines.retain(|name| !name.starts_with(peer))
             }
             _ => {
                 return Err(
@@ -85,18 +95,22 @@ fn compare(lines: usize, engines: &[&str]) -> Fallible<()> {
         "| engine | lines | to playable | its CPU time | peak memory | a line | its CPU time |"
     );
     println!("|---|---|---|---|---|---|---|");
-    let (tenth, full) = (table(lines / 10, engines)?, table(lines, engines)?);
+    let ((tenth, _), (full, step)) = (table(lines / 10, engines)?, table(lines, engines)?);
     let [growth, of_ink] = [0, 1].map(|ours| full[ours].load.cpu / tenth[ours].load.cpu);
     println!(
         "\nTen times the lines took {growth:.1} times the CPU time to load, and {of_ink:.1} in Ink."
     );
     let mut is_met = growth.max(of_ink) <= LINEAR;
-    let bladeink = engines.iter().position(|name| *name == "bladeink");
-    for (index, name) in ["source to playable", "peak memory", "a line"]
+    let row = |wanted: &str| engines.iter().position(|name| *name == wanted);
+    let (bladeink, image) = (row("bladeink"), row("bladeink-image"));
+    let from_source = [bladeink, row("yarnspinner")].into_iter().flatten();
+    for (index, name) in ["to playable", "peak memory", "a line"]
         .into_iter()
         .enumerate()
     {
-        let peers = full[2..].iter().filter_map(|peer| peer.costs()[index]);
+        let peers = from_source
+            .clone()
+            .filter_map(|peer| full[peer].costs()[index]);
         if let Some((peer, ours)) = peers.reduce(f64::min).zip(full[0].costs()[index]) {
             let (ratio, required) = (peer / ours, REQUIRED[index]);
             println!(
@@ -113,7 +127,21 @@ fn compare(lines: usize, engines: &[&str]) -> Fallible<()> {
             );
             is_met &= ratio >= required;
         }
+        for pack in [2, 3] {
+            let costs =
+                image.and_then(|peer| full[peer].costs()[index].zip(full[pack].costs()[index]));
+            if let Some(((peer, ours), required)) = costs.zip(REQUIRED_OF_PACKS.get(index)) {
+                let (ratio, pack) = (peer / ours, engines[pack]);
+                println!(
+                    "{pack} against the image, {name}: {ratio:.1} times better ({required} required)."
+                );
+                is_met &= ratio > *required;
+            }
+        }
     }
+    let [took, most] = [step, LONGEST_STEP].map(|seconds| seconds * 1e3);
+    println!("The longest step in opening a pack took {took:.1} ms ({most} allowed).");
+    is_met &= step <= LONGEST_STEP;
     // The targets are set for the full size; a small story is mostly the cost of starting up.
     if is_met || lines < FULL_SIZE {
         Ok(())
@@ -122,10 +150,15 @@ fn compare(lines: usize, engines: &[&str]) -> Fallible<()> {
     }
 }
 
-/// Prints a row for each engine.
-fn table(lines: usize, engines: &[&str]) -> Fallible<Vec<Figures>> {
+/// Prints a row for each engine. It also gives the longest step in opening a pack.
+fn table(lines: usize, engines: &[&str]) -> Fallible<(Vec<Figures>, f64)> {
     let folder = tempfile::tempdir()?;
     sources::write(lines, folder.path())?;
+    let step = greenroom::pack(folder.path())?;
+    #[cfg(feature = "bladeink")]
+    if engines.contains(&"bladeink") {
+        bladeink::compile(folder.path())?;
+    }
     let mut rows: Vec<Figures> = Vec::new();
     for engine in engines {
         let figures = median(engine, folder.path(), lines / sources::LINES_A_TALK)?;
@@ -135,7 +168,7 @@ fn table(lines: usize, engines: &[&str]) -> Fallible<Vec<Figures>> {
         println!("| {engine} | {lines} | {figures} |");
         rows.push(figures);
     }
-    Ok(rows)
+    Ok((rows, step))
 }
 
 /// The run with the middle load time.

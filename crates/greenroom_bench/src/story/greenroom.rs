@@ -1,8 +1,9 @@
-//! Greenroom on the Yarn files and on the Ink file, with every check that a game's load makes.
+//! Greenroom on the Yarn files, the Ink file and a pack of each, with every check that a game's load makes.
 
-use std::{path::Path, sync::Arc};
+use std::{fs, path::Path, sync::Arc};
 
-use greenroom_import::StoryLoader;
+use cpu_time::ProcessTime;
+use greenroom_import::{StoryLoader, load_path};
 use greenroom_story::{Beat, Line, NoFunctions, Runner, Story, StoryState};
 
 use super::{
@@ -16,6 +17,30 @@ pub fn measure_yarn(folder: &Path, talks: usize) -> Fallible<Figures> {
 
 pub fn measure_ink(folder: &Path, talks: usize) -> Fallible<Figures> {
     measure(&folder.join("story.ink"), talks)
+}
+
+pub fn measure_yarn_pack(folder: &Path, talks: usize) -> Fallible<Figures> {
+    measure(&folder.join("yarn.greenroom"), talks)
+}
+
+pub fn measure_ink_pack(folder: &Path, talks: usize) -> Fallible<Figures> {
+    measure(&folder.join("ink.greenroom"), talks)
+}
+
+/// Writes both packs, and gives the CPU seconds of the longest step in opening either.
+pub fn pack(folder: &Path) -> Fallible<f64> {
+    let mut longest = 0.0_f64;
+    for (source, name) in [("yarn", "yarn.greenroom"), ("story.ink", "ink.greenroom")] {
+        let path = folder.join(name);
+        fs::write(&path, load_path(folder.join(source))?.pack(&[])?)?;
+        let (mut loader, mut has_more) = (StoryLoader::from_path(path), true);
+        while has_more {
+            let began = ProcessTime::now();
+            has_more = loader.step();
+            longest = longest.max(began.elapsed().as_secs_f64());
+        }
+    }
+    Ok(longest)
 }
 
 fn measure(path: &Path, talks: usize) -> Fallible<Figures> {
