@@ -2,7 +2,7 @@
 
 use crate::models;
 use bevy::prelude::*;
-use bevy_greenroom::{Expressive, Temperament, prelude::*};
+use bevy_greenroom::{Expressive, MovementSettings, Temperament, prelude::*};
 
 const USUAL: Temperament = Temperament::new(1.0, 1.0);
 
@@ -20,7 +20,12 @@ const VILLAGERS: [(&str, f32, Temperament); 7] = [
 
 pub fn plugin(app: &mut App) {
     app.set_actor_factory(spawn_villager)
+        .add_systems(Startup, mind_the_player)
         .add_systems(Update, follow_the_fair);
+}
+
+fn mind_the_player(mut settings: ResMut<MovementSettings>) {
+    (settings.steps_round_player, settings.stays_out_of_shots) = (true, true);
 }
 
 /// The name of everyone who has a schedule.
@@ -81,7 +86,7 @@ fn spawn_villager(
         .spawn((
             character(&assets, name),
             acting(),
-            Talkable::new(name),
+            Talkable::new(name).in_sight(),
             News::default(),
             Greets::new("Greet"),
             TextBlips::pitched(pitch),

@@ -19,8 +19,13 @@ fn set_up_clock(mut clock: ResMut<WorldClock>) {
     clock.set_runs_in_conversations(false);
 }
 
-fn run_clock(keys: Res<ButtonInput<KeyCode>>, facts: Res<Facts>, mut clock: ResMut<WorldClock>) {
-    let is_hurried = keys.pressed(KeyCode::KeyT);
+fn run_clock(
+    keys: Res<ButtonInput<KeyCode>>,
+    entries: Query<(), With<bevy_greenroom::TextEntry>>,
+    facts: Res<Facts>,
+    mut clock: ResMut<WorldClock>,
+) {
+    let is_hurried = keys.pressed(KeyCode::KeyT) && entries.is_empty();
     clock.set_scale(if is_hurried { 40.0 } else { 1.0 });
     // Dusk waits for the fair, as Hester said that it would.
     clock.set_paused(facts.is("fair_night"));

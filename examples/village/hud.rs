@@ -45,11 +45,18 @@ pub fn plugin(app: &mut App) {
             (
                 (open_panels.run_if(input_is_free), show_hud).chain(),
                 expire_notes,
-                switch_help.run_if(input_just_pressed(KeyCode::KeyH)),
+                switch_help
+                    .run_if(input_just_pressed(KeyCode::KeyH))
+                    .run_if(is_not_typing),
                 switch_stages.run_if(input_just_pressed(KeyCode::F2)),
                 show_stages.run_if(input_just_pressed(KeyCode::F3)),
             ),
         );
+}
+
+/// While the player types, letters are no shortcuts.
+pub fn is_not_typing(entries: Query<(), With<bevy_greenroom::TextEntry>>) -> bool {
+    entries.is_empty()
 }
 
 #[derive(Resource)]

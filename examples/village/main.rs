@@ -8,9 +8,11 @@ mod doors;
 mod editor;
 mod gossip;
 mod hud;
+mod improvising;
 mod lamps;
 mod markers;
 mod models;
+mod pause;
 mod player;
 mod plot;
 mod rain;
@@ -48,6 +50,8 @@ struct Options {
     /// Start with the stages off, as F2 leaves them
     #[arg(long)]
     no_stages: bool,
+    #[command(flatten)]
+    model: improvising::ModelOptions,
 }
 
 fn main() -> AppExit {
@@ -63,6 +67,13 @@ fn main() -> AppExit {
     });
 
     let mut app = App::new();
+    match options.model.improvising() {
+        Ok(model) => model.into_iter().for_each(|it| _ = app.insert_resource(it)),
+        Err(error) => {
+            eprintln!("error: {error}");
+            return AppExit::error();
+        }
+    }
     match options.tour {
         Some(folder) => match tour::Tour::new(folder, options.tour_options) {
             Ok(tour) => tour.install(&mut app, engine),
@@ -82,7 +93,7 @@ fn main() -> AppExit {
         .add_plugins((player::plugin, camera::plugin, cast::plugin))
         .add_plugins((gossip::plugin, markers::plugin))
         // The game.
-        .add_plugins((plot::plugin, hud::plugin, saves::plugin));
+        .add_plugins((plot::plugin, hud::plugin, pause::plugin, saves::plugin));
     if options.locale.is_some() {
         app.insert_resource(TextLocale(options.locale));
     }

@@ -96,7 +96,7 @@ fn walk(
     }
 }
 
-/// Villagers keep to their schedules, so it is the player who gives way.
+/// Keeps the player from walking through anyone.
 pub fn make_room(
     mut player: Single<&mut Transform, With<PlayerActor>>,
     others: Query<(&Measurements, &GlobalTransform), Without<PlayerActor>>,

@@ -50,7 +50,9 @@ fn change_area(
     if name == SQUARE {
         set.with_child((
             Name::new("Notice board"),
-            Talkable::new("Board").with_prompt(Prompt::Message("board-prompt".into())),
+            Talkable::new("Board")
+                .with_prompt(Prompt::Message("board-prompt".into()))
+                .facing_within(1.3),
             Transform::from_xyz(6.0, 0.0, 9.9),
         ));
     }

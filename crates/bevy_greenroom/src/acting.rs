@@ -13,8 +13,11 @@ pub(crate) mod posture;
 pub(crate) mod sight;
 #[cfg(feature = "stage")]
 pub(crate) mod speech;
+mod talk_sight;
 
-use crate::{conversation::talkable::find_target, frame::sets::GreenroomSystems};
+use crate::{
+    actor::nearby::Tracking, conversation::talkable::find_target, frame::sets::GreenroomSystems,
+};
 use bevy::prelude::*;
 
 /// Turns bodies and heads, announces the player's approach, and delays the return to a routine.
@@ -33,8 +36,10 @@ impl Plugin for ActingPlugin {
             .add_observer(eyelines::follow_choices)
             .add_systems(
                 PreUpdate,
-                approach::announce_approaches
-                    .after(find_target)
+                (
+                    talk_sight::test_lines.after(Tracking).before(find_target),
+                    approach::announce_approaches.after(find_target),
+                )
                     .in_set(GreenroomSystems::Sense),
             )
             .add_systems(

@@ -1,5 +1,6 @@
 //! Sounds, voices and the mixer that plays them.
 
+pub(crate) mod clip_search;
 #[cfg(feature = "voice")]
 pub(crate) mod mixer;
 pub(crate) mod sound;

@@ -9,6 +9,7 @@ pub(crate) mod hooks;
 pub(crate) mod interruption;
 mod news;
 mod notices;
+mod partner;
 mod playing;
 mod presence;
 mod reasons;
@@ -19,7 +20,10 @@ mod start;
 mod suspension;
 pub(crate) mod talkable;
 mod tasks;
+mod typed_answer;
+pub(crate) mod typing;
 mod waiting;
+pub(crate) mod wording;
 
 pub use background::Background;
 pub use cast::{Participant, Participants};
@@ -28,8 +32,9 @@ pub use news::{News, has_news};
 pub use notices::{
     ActionReached, CheckRolled, ChoiceMade, ChoicesOffered, ConversationEnded,
     ConversationInterrupted, ConversationStarted, LineChanged, LineEventReached, Remembered,
-    StartRefused,
+    StartRefused, TalkEntered, TalkLeft,
 };
+pub use partner::{actor_fact, set_actor_fact};
 pub use reasons::{EndReason, InterruptionCause, RefusalReason};
 pub use requests::{
     AdvanceLine, ChooseOption, DismissActor, EndConversation, InterruptConversation,
@@ -41,9 +46,11 @@ pub use tasks::SavedTask;
 pub(crate) use cast::find_actor;
 pub(crate) use chosen::SayingChoice;
 pub(crate) use playing::Playing;
-pub(crate) use suspension::Suspensions;
+pub(crate) use suspension::{Suspensions, Unpausable};
 pub(crate) use tasks::Countdown;
 pub(crate) use waiting::{Origin, Waiting};
+#[cfg(feature = "improvise")]
+pub(crate) use {flow::show_line, partner::in_conversation};
 
 use crate::{
     frame::sets::GreenroomSystems,
@@ -69,9 +76,15 @@ pub(crate) fn plugin(app: &mut App) {
             bindings::plugin,
             saved::plugin,
             talkable::plugin,
+            typing::plugin,
+            typed_answer::plugin,
         ))
         .add_observer(follow_story)
         .add_observer(presence::restart_leash)
+        .add_systems(
+            PreUpdate,
+            suspension::follow_pause.in_set(GreenroomSystems::Sense),
+        )
         .add_systems(
             PreUpdate,
             (
@@ -83,6 +96,7 @@ pub(crate) fn plugin(app: &mut App) {
                 flow::play_all,
                 interruption::resume_paused,
                 start::admit_waiting,
+                typed_answer::open_questions,
                 news::follow,
                 saved::await_actors,
             )

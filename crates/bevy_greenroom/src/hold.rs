@@ -8,7 +8,7 @@ mod cursor;
 use crate::{
     actor::PlayerActor,
     frame::{
-        frame_time::frame_length,
+        frame_time::StoryTime,
         overlay::{self, Overlay, Whole},
         sets::GreenroomSystems,
     },
@@ -155,10 +155,10 @@ pub(crate) fn hold(scope: Entity, hold: Hold) -> impl Bundle {
 fn expire_scopes(
     mut commands: Commands,
     mut scopes: Query<(Entity, &mut TimeLimit)>,
-    time: Res<Time<Real>>,
+    time: StoryTime,
 ) {
     for (scope, mut limit) in &mut scopes {
-        limit.0 = limit.0.saturating_sub(frame_length(&time));
+        limit.0 = limit.0.saturating_sub(time.passed());
         if limit.0.is_zero() {
             commands.entity(scope).try_despawn();
         }

@@ -1,31 +1,39 @@
-//! Buttons, through leafwing-input-manager. A game with its own input disables [`DialogueInputPlugin`]
-//! and triggers the requests itself.
+//! Buttons. What a press means is the same whether leafwing-input-manager or the game reports it.
 
+#[cfg(feature = "input")]
+mod bindings;
+#[cfg(feature = "input")]
 mod button_names;
+mod buttons;
 mod presses;
 #[cfg(feature = "sequence")]
 mod sequences;
+#[cfg(feature = "input")]
 mod state;
+
+#[cfg(feature = "input")]
+pub use bindings::DialogueInputPlugin;
+pub use buttons::DialogueButtons;
 
 use crate::{
     frame::sets::GreenroomSystems,
     hold::{Hold, hold},
 };
 use bevy::prelude::*;
-use leafwing_input_manager::{plugin::InputManagerSystem, prelude::*};
 use serde::{Deserialize, Serialize};
 
-/// Turns [`DialogueAction`]s into requests.
+/// Turns the [`DialogueButtons`] that a game reports into requests.
+///
+/// It is for a game with an input library of its own, and is not among the
+/// [`GreenroomPlugins`](crate::GreenroomPlugins).
 #[derive(Debug, Default)]
 #[non_exhaustive]
-pub struct DialogueInputPlugin;
+pub struct DialogueButtonsPlugin;
 
-impl Plugin for DialogueInputPlugin {
+impl Plugin for DialogueButtonsPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins(state::plugin)
-            .init_resource::<button_names::ButtonNames>()
+        app.init_resource::<DialogueButtons>()
             .init_resource::<presses::SkipHeld>()
-            .add_systems(PostStartup, spawn_default_bindings)
             .add_systems(
                 PreUpdate,
                 (
@@ -33,23 +41,27 @@ impl Plugin for DialogueInputPlugin {
                     presses::act,
                     presses::hold_to_skip,
                     presses::reply_on_the_move,
-                    button_names::follow,
                     #[cfg(feature = "sequence")]
                     (sequences::hold_to_skip, sequences::look_around)
                         .chain()
                         .run_if(resource_exists::<crate::film::sequence::SequencePicture>),
+                    buttons::age,
                 )
                     .chain()
-                    .in_set(GreenroomSystems::Input)
-                    .after(InputManagerSystem::ManualControl),
+                    .in_set(Pressing)
+                    .in_set(GreenroomSystems::Input),
             );
     }
 }
 
+#[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+struct Pressing;
+
 /// What the player can do in and around a conversation.
 ///
 /// To rebind, change the `InputMap<DialogueAction>` component, or spawn your own in `Startup`.
-#[derive(Actionlike, Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "input", derive(leafwing_input_manager::Actionlike))]
+#[derive(Reflect, Serialize, Deserialize, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum DialogueAction {
     /// Talk to the nearest [`Talkable`](crate::Talkable).
@@ -69,7 +81,7 @@ pub enum DialogueAction {
     /// Raise a setting, or cross to the right of the wheel.
     Right,
     /// Point at an option on the wheel.
-    #[actionlike(DualAxis)]
+    #[cfg_attr(feature = "input", actionlike(DualAxis))]
     Aim,
     /// Close a panel, or think again about a weighty option.
     Back,
@@ -86,85 +98,34 @@ pub enum DialogueAction {
     /// Like `Number`, but only while walking and talking, when the stick is in use.
     Reply(u8),
     /// Look around in a sequence that allows it, as fast as the stick leans.
-    #[actionlike(DualAxis)]
+    #[cfg_attr(feature = "input", actionlike(DualAxis))]
     LookStick,
     /// The same, by the pixels that the mouse has moved.
-    #[actionlike(DualAxis)]
+    #[cfg_attr(feature = "input", actionlike(DualAxis))]
     LookMouse,
-}
-
-impl DialogueAction {
-    /// The bindings that are used unless the game spawns its own.
-    pub fn default_bindings() -> InputMap<Self> {
-        use KeyCode::*;
-        let mut map = InputMap::default()
-            .with_one_to_many(Self::Talk, [KeyE, Enter])
-            .with_one_to_many(Self::Advance, [KeyE, Enter, Space])
-            .with_one_to_many(Self::Select, [KeyE, Enter, Space])
-            .with_one_to_many(Self::Previous, [ArrowUp, KeyW])
-            .with_one_to_many(Self::Next, [ArrowDown, KeyS])
-            .with(Self::Advance, MouseButton::Left)
-            .with(Self::Talk, GamepadButton::South)
-            .with(Self::Advance, GamepadButton::South)
-            .with(Self::Select, GamepadButton::South)
-            .with(Self::Previous, GamepadButton::DPadUp)
-            .with(Self::Next, GamepadButton::DPadDown)
-            .with(
-                Self::Previous,
-                GamepadControlDirection::LEFT_UP.threshold(0.5),
-            )
-            .with(
-                Self::Next,
-                GamepadControlDirection::LEFT_DOWN.threshold(0.5),
-            );
-        for (action, key, button) in [
-            (Self::Left, ArrowLeft, GamepadButton::DPadLeft),
-            (Self::Right, ArrowRight, GamepadButton::DPadRight),
-            (Self::Back, Escape, GamepadButton::East),
-            (Self::Auto, KeyF, GamepadButton::North),
-            (Self::Skip, KeyX, GamepadButton::RightTrigger),
-            (Self::SkipRead, KeyR, GamepadButton::West),
-            (Self::Backlog, KeyL, GamepadButton::LeftTrigger),
-            (Self::Settings, KeyO, GamepadButton::Select),
-        ] {
-            map.insert(action, key).insert(action, button);
-        }
-        map.insert(Self::Left, KeyA)
-            .insert(Self::Right, KeyD)
-            .insert(
-                Self::Left,
-                GamepadControlDirection::LEFT_LEFT.threshold(0.5),
-            )
-            .insert(
-                Self::Right,
-                GamepadControlDirection::LEFT_RIGHT.threshold(0.5),
-            )
-            .insert_dual_axis(Self::Aim, GamepadStick::LEFT)
-            .insert_dual_axis(Self::LookStick, GamepadStick::RIGHT)
-            .insert_dual_axis(Self::LookMouse, MouseMove::default().inverted_y());
-        let pad = [
-            GamepadButton::DPadUp,
-            GamepadButton::DPadRight,
-            GamepadButton::DPadDown,
-            GamepadButton::DPadLeft,
-        ];
-        for (number, button) in (1..).zip(pad) {
-            map.insert(Self::Reply(number), button);
-        }
-        let digits = [
-            Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9,
-        ];
-        for (number, key) in (1..).zip(digits) {
-            map.insert(Self::Number(number), key);
-        }
-        map
-    }
+    /// Type at a menu, where a game allows that.
+    Type,
 }
 
 /// A scope that holds input until a button that we acted on is let go, so that the press which ends
 /// a conversation does not also make the player jump.
 #[derive(Component)]
-struct SpentPress(DialogueAction);
+pub struct SpentPress(DialogueAction);
+
+/// A run condition: false while a button that Greenroom has acted on is still down.
+///
+/// With it, the Escape that closes the backlog does not also open the game's menu.
+///
+/// ```
+/// # use bevy::{input::common_conditions::input_just_pressed, prelude::*};
+/// # use bevy_greenroom::press_is_free;
+/// # fn toggle_menu() {}
+/// let is_asked = input_just_pressed(KeyCode::Escape);
+/// App::new().add_systems(Update, toggle_menu.run_if(is_asked).run_if(press_is_free));
+/// ```
+pub fn press_is_free(spent: Query<(), With<SpentPress>>) -> bool {
+    spent.is_empty()
+}
 
 fn spend(commands: &mut Commands, action: DialogueAction) {
     let scope = commands.spawn((Name::new("Spent press"), SpentPress(action)));
@@ -172,20 +133,13 @@ fn spend(commands: &mut Commands, action: DialogueAction) {
     commands.spawn(hold(scope, Hold::Input));
 }
 
-fn spawn_default_bindings(mut commands: Commands, maps: Query<(), With<InputMap<DialogueAction>>>) {
-    if maps.is_empty() {
-        let bindings = DialogueAction::default_bindings();
-        commands.spawn((Name::new("Dialogue bindings"), bindings));
-    }
-}
-
 fn release_press(
     mut commands: Commands,
     presses: Query<(Entity, &SpentPress)>,
-    states: Query<&ActionState<DialogueAction>>,
+    buttons: buttons::Buttons,
 ) {
-    for (scope, SpentPress(action)) in &presses {
-        if !states.iter().any(|state| state.pressed(action)) {
+    for (scope, &SpentPress(action)) in &presses {
+        if !buttons.is_down(action) {
             commands.entity(scope).despawn();
         }
     }

@@ -48,7 +48,9 @@ pub mod essentials;
 mod film;
 mod frame;
 mod hold;
-#[cfg(feature = "input")]
+#[cfg(feature = "improvise")]
+mod improvising;
+#[cfg(any(feature = "input", feature = "ui"))]
 mod input;
 mod inspection;
 mod plugins;
@@ -67,6 +69,9 @@ pub use topics::*;
 #[cfg(feature = "expressive")]
 #[doc(no_inline)]
 pub use expression::*;
+#[cfg(feature = "improvise")]
+#[doc(no_inline)]
+pub use improvisation::*;
 #[cfg(feature = "performer")]
 #[doc(no_inline)]
 pub use performers::*;
@@ -88,6 +93,9 @@ pub use {
 /// The shot solver and the director, for a game that chooses its own shots.
 #[cfg(feature = "stage")]
 pub use greenroom_framing as framing;
+/// Models, tiers and guards, for [`Improvising`].
+#[cfg(feature = "improvise")]
+pub use greenroom_improvise as improvise;
 /// Waypoints, timetables and places, as [`Whereabouts`] gives them.
 #[cfg(feature = "schedule")]
 pub use greenroom_schedule as timetable;

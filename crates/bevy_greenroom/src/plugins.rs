@@ -58,6 +58,8 @@ impl PluginGroup for GreenroomPlugins {
         let group = group.add(crate::acting::expressive::ExpressivePlugin);
         #[cfg(feature = "schedule")]
         let group = group.add(crate::town::schedule::SchedulePlugin);
+        #[cfg(feature = "improvise")]
+        let group = group.add(crate::improvising::ImprovisePlugin);
         #[cfg(feature = "input")]
         let group = group.add(crate::input::DialogueInputPlugin);
         #[cfg(feature = "stage")]

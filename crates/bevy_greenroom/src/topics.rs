@@ -7,6 +7,8 @@ pub mod conversations;
 #[cfg(feature = "expressive")]
 pub mod expression;
 pub mod holds;
+#[cfg(feature = "improvise")]
+pub mod improvisation;
 pub mod interface;
 #[cfg(feature = "performer")]
 pub mod performers;

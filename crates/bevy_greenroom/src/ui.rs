@@ -19,6 +19,7 @@ mod scroll;
 mod sequence;
 mod settings;
 mod story_errors;
+mod text_entry;
 mod theme;
 mod toasts;
 mod toolbar;
@@ -44,7 +45,7 @@ impl Plugin for DialogueUiPlugin {
         app.init_resource::<ShowStoryErrors>()
             .init_resource::<look::Look>()
             .add_plugins((theme::plugin, access::plugin, panel::plugin, toasts::plugin))
-            .add_plugins(fallback::plugin)
+            .add_plugins((fallback::plugin, text_entry::plugin))
             .add_observer(controls::activate)
             .add_systems(
                 PreUpdate,

@@ -5,11 +5,13 @@ pub mod game;
 mod improvising;
 mod transcript;
 
+use std::io::{self, IsTerminal};
 use std::sync::Arc;
 
 use greenroom_improvise::Improviser;
 use greenroom_story::{
-    Beat, Diagnostic, Locale, Runner, Salience, Story, StoryState, Value, ValueType, tools,
+    Action, Beat, Diagnostic, Locale, Runner, Salience, Story, StoryState, TYPE_ANSWER, Value,
+    ValueType, tools,
 };
 
 use crate::failure::{Failure, Outcome, note};
@@ -226,6 +228,10 @@ impl Player<'_> {
                 }
                 Beat::Action(action) => {
                     transcript.command(action.text())?;
+                    if action.name() == TYPE_ANSWER && io::stdin().is_terminal() {
+                        transcript.flush()?;
+                        type_answer(&action, state)?;
+                    }
                     improvising.free_talk(&action, state, &mut self.functions, transcript)?;
                     runner.finish(action.ticket());
                 }
@@ -255,6 +261,20 @@ pub fn assignment(typed: &str) -> Result<(String, String), &'static str> {
         name.trim().trim_start_matches('$').to_owned(),
         value.to_owned(),
     ))
+}
+
+/// Asks until the fact takes the answer. An empty one leaves the fact as it is.
+fn type_answer(action: &Action, state: &mut StoryState) -> io::Result<()> {
+    let name = action.args().first().map(Value::to_string);
+    let Some(name) = name.filter(|name| state.get(name).is_some()) else {
+        return Ok(());
+    };
+    loop {
+        let typed = improvising::ask("> ")?;
+        if typed.is_empty() || set(state, &name, &typed).is_ok() {
+            return Ok(());
+        }
+    }
 }
 
 /// Reads the value as the type that the fact has, so that `name=7` stays text.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use std::{fmt, mem};
 
-use greenroom_story::{Action, Diagnostic, Line, Locale, Menu, SpeakerName, Story, tools};
+use greenroom_story::{Action, Diagnostic, Line, Locale, Menu, SpeakerName, Story, Value, tools};
 
 use crate::backend::Prompt;
 use crate::free_talk::FreeTalk;
@@ -90,7 +90,12 @@ impl Improviser {
         if action.name() != tools::FREE_TALK {
             return None;
         }
-        let words = Vec::from_iter(action.args().iter().map(ToString::to_string));
+        self.open_with(action.args())
+    }
+
+    /// As [`open`](Self::open), from the command's arguments.
+    pub fn open_with(&mut self, args: &[Value]) -> Option<FreeTalk> {
+        let words = Vec::from_iter(args.iter().map(ToString::to_string));
         let talk = FreeTalk::from_words(&Vec::from_iter(words.iter().map(String::as_str)));
         let talk = talk.map_err(|warning| self.warn(warning)).ok()?;
         self.is_ready(talk.speaker()).then_some(talk)

@@ -63,7 +63,7 @@ struct Wording {
 
 impl Memory {
     /// The name of its section in a save.
-    pub const SECTION: &str = "improvise";
+    pub const SECTION: &str = "greenroom.improvise";
 
     /// Notes what a reply has shown, or that it fell back. Call it whenever a poll gives anything but
     /// [`Waiting`](crate::Progress::Waiting), so that a save in mid-answer has the words so far.
@@ -92,6 +92,11 @@ impl Memory {
     pub fn wording(&self, line: &Line, story: &Story, locale: &Locale) -> Option<&Said> {
         let wording = self.lines.get(line.id())?;
         (wording.written == story.text(line, locale).text()).then_some(&wording.said)
+    }
+
+    /// Notes that a line was shown as written, with no request made for it.
+    pub fn forget_wording(&mut self, line: &Line) {
+        self.lines.remove(line.id());
     }
 
     /// What the player typed to a speaker, and the answers, oldest first.

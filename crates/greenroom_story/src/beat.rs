@@ -8,6 +8,7 @@ use crate::{
     Check, LineId, Roll, SpeakerName, Story, TalkName, Value,
     arena::LineIx,
     graph::{self, Speaker},
+    rewording::Rewording,
 };
 
 /// One thing for the game to show or do.
@@ -35,6 +36,7 @@ pub struct Line {
     /// As they were when it was reached.
     pub(crate) values: Box<[Value]>,
     pub(crate) joined: Option<Arc<Joined>>,
+    pub(crate) rewording: Option<Arc<Rewording>>,
     /// While it is a fragment of a line that is not yet whole.
     pub(crate) has_space_after: bool,
 }
@@ -61,6 +63,7 @@ impl Line {
             computed_speaker: speaker,
             values,
             joined: None,
+            rewording: None,
             has_space_after: false,
         }
     }
@@ -113,6 +116,9 @@ impl Line {
 
     /// Who says it.
     pub fn speaker(&self) -> Option<&SpeakerName> {
+        if let Some(other) = self.rewording.as_ref().and_then(|it| it.speaker.as_ref()) {
+            return Some(other);
+        }
         match (self.record().speaker, &self.computed_speaker) {
             (Some(Speaker::Named(speaker)), None) => Some(self.story.graph.speakers.name(speaker)),
             (_, computed) => computed.as_ref(),
@@ -123,7 +129,8 @@ impl Line {
     pub fn tags(&self) -> impl Iterator<Item = &str> {
         let own = self.record().tags.of(&self.story.graph.tags);
         let all = self.joined.as_ref().map_or(own, |joined| &joined.tags);
-        all.iter().map(|tag| &**tag)
+        let added = self.rewording.as_ref().map_or(&[][..], |it| &it.tags);
+        all.iter().chain(added).map(|tag| &**tag)
     }
 
     /// The value of a tag: `close` for `shot:close`, and empty for a bare `shot`.
@@ -174,7 +181,7 @@ pub(crate) fn recording_id<'a>(
 impl PartialEq for Line {
     fn eq(&self, other: &Self) -> bool {
         (self.id(), self.speaker(), &self.values) == (other.id(), other.speaker(), &other.values)
-            && self.joined == other.joined
+            && (&self.joined, &self.rewording) == (&other.joined, &other.rewording)
     }
 }
 

@@ -13,7 +13,12 @@ pub const OWN_COMMANDS: &[&str] = &[
     "start_sequence",
     "wait_sequence",
     "free_talk",
+    TYPE_ANSWER,
 ];
+
+/// The command that has the player type a fact's value.
+#[doc(hidden)]
+pub const TYPE_ANSWER: &str = "type_answer";
 
 /// One place where a story gives a command, as [`Story::command_uses`] finds it.
 #[derive(Clone, Copy, Debug)]

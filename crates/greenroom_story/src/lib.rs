@@ -55,6 +55,7 @@ mod patch;
 mod read;
 mod renames;
 mod report;
+mod rewording;
 mod runner;
 mod salience;
 mod save;
@@ -73,7 +74,7 @@ pub use builder::StoryBuilder;
 pub use check::{Check, Dice, Modifier, Roll};
 pub use clip::{CLIP_EXTENSIONS, CLIP_FOLDER, clip_names, clip_stem};
 pub use code::Function;
-pub use command_use::{CommandUse, OWN_COMMANDS};
+pub use command_use::{CommandUse, OWN_COMMANDS, TYPE_ANSWER};
 pub use condition::Condition;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use error::{ChooseError, FactError, RunError, RunErrorKind, StartError};
@@ -99,3 +100,5 @@ pub use value::{Value, ValueType};
 pub use disk::{DraftFile, write_whole};
 #[doc(hidden)]
 pub use name::{Suggester, suggest};
+#[doc(hidden)]
+pub use runner::Crossing;

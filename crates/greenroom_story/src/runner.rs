@@ -4,6 +4,7 @@ mod action;
 mod ahead;
 mod align;
 mod bodies;
+mod crossings;
 mod foresight;
 pub(crate) mod outline;
 mod present;
@@ -25,6 +26,7 @@ use crate::{
     source::Way,
     state::random::Stream,
 };
+pub use crossings::Crossing;
 pub use foresight::Foreseen;
 pub use saved::SavedRunner;
 use weave::Weave;
@@ -47,6 +49,7 @@ pub struct Runner {
     operations: u32,
     is_over: bool,
     shows_empty_menus: bool,
+    crossings: Option<Vec<Crossing>>,
 }
 
 #[derive(Clone, Debug)]
@@ -250,6 +253,7 @@ impl Runner {
             operations: 0,
             is_over: false,
             shows_empty_menus: false,
+            crossings: None,
         }
     }
 
@@ -397,7 +401,10 @@ impl Runner {
     /// stands, and [`next`](Self::next) does not give it again.
     pub fn rebind(&mut self, state: &mut StoryState, functions: &mut dyn Functions) -> Report {
         let (runner, report) = restore::restore(&self.save(), Some(self), state, functions);
-        *self = runner;
+        *self = Self {
+            crossings: self.crossings.take(),
+            ..runner
+        };
         report
     }
 

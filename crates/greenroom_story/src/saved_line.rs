@@ -5,7 +5,11 @@ use std::{collections::BTreeMap, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Line, LineId, SpeakerName, Story, Value, ValueType, arena::LineIx, beat::Joined, graph::Speaker,
+    Line, LineId, SpeakerName, Story, Value, ValueType,
+    arena::LineIx,
+    beat::Joined,
+    graph::Speaker,
+    rewording::{Rewording, UNWRITTEN},
 };
 
 /// A [`Line`] by its id and values, for a backlog.
@@ -16,6 +20,8 @@ pub struct SavedLine {
     values: BTreeMap<Box<str>, Value>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     joined: Option<SavedJoined>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    rewording: Option<Arc<Rewording>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -42,6 +48,7 @@ impl Line {
                 ),
                 tags: joined.tags.clone(),
             }),
+            rewording: self.rewording.clone(),
         }
     }
 }
@@ -56,7 +63,10 @@ impl SavedLine {
     /// is zero, false or empty.
     pub fn restore(&self, story: &Arc<Story>) -> Option<Line> {
         let lines = Vec::from_iter(self.fragment_ids().map(|id| story.graph.find_line(id)));
-        self.restore_at(story, &lines, |_, _| None)
+        let line = self.restore_at(story, &lines, |_, _| None);
+        let mut line = line.or_else(|| (self.id == UNWRITTEN).then(Line::unwritten))?;
+        line.rewording.clone_from(&self.rewording);
+        Some(line)
     }
 
     fn fragments(&self) -> impl Iterator<Item = (bool, &SavedLine)> {

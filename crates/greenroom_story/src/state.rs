@@ -3,6 +3,7 @@
 mod adoption;
 mod loose;
 pub(crate) mod memory;
+pub(crate) mod own;
 pub(crate) mod random;
 pub(crate) mod recognition;
 pub(crate) mod traces;

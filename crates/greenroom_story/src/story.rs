@@ -115,6 +115,9 @@ impl Story {
 
     /// A line's text in `locale`, or else in the nearest locale that has it, down to the base.
     pub fn text(&self, line: &Line, locale: &Locale) -> LineText {
+        if let Some((words, locale)) = line.rewording.as_ref().and_then(|it| it.words.as_ref()) {
+            return crate::text::Marked::plain(words, locale).finish(false, locale);
+        }
         if line.joined.is_none() && std::ptr::eq(&*line.story, self) {
             return self
                 .texts

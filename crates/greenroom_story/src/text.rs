@@ -21,7 +21,7 @@ use crate::{
     graph::{self, Graph},
     locale::Distance,
 };
-use marked::Marked;
+pub(crate) use marked::Marked;
 use markup::MarkupSpan;
 use variants::Variants;
 

@@ -23,6 +23,18 @@ greenroom-taken = اختير من قبل
 greenroom-weighty = يحتاج إلى تأكيد
 greenroom-confirm = اختره مرة أخرى للتأكيد
 
+greenroom-typing = إجابتك
+greenroom-typing-done = تم
+greenroom-typing-leave = مغادرة
+greenroom-typing-space = مسافة
+greenroom-typing-erase = مسح
+greenroom-typing-more = المزيد
+greenroom-typing-wait = بانتظار الإجابة…
+greenroom-typing-refused = هذا لا يناسب. جرّب كلمات أخرى.
+greenroom-type-option = قل شيئًا آخر
+greenroom-improvised = ارتجله نموذج لغوي
+greenroom-keyboard = ابتثجحخدذرزس شصضطظعغفقكلم نهويءأإآؤئةى | 1234567890 .،؟!-
+
 ## Checks
 
 greenroom-needs-2d6 = المطلوب { $total } بنردين

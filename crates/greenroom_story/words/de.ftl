@@ -21,6 +21,18 @@ greenroom-taken = Schon gewählt
 greenroom-weighty = Muss bestätigt werden
 greenroom-confirm = Zum Bestätigen erneut wählen
 
+greenroom-typing = Deine Antwort
+greenroom-typing-done = Fertig
+greenroom-typing-leave = Verlassen
+greenroom-typing-space = Leerzeichen
+greenroom-typing-erase = Löschen
+greenroom-typing-more = Mehr
+greenroom-typing-wait = Warten auf Antwort …
+greenroom-typing-refused = Das passt nicht. Versuch es anders.
+greenroom-type-option = Etwas anderes sagen
+greenroom-improvised = Von einem Sprachmodell improvisiert
+greenroom-keyboard = ABCDEFGHIJ KLMNOPQRST UVWXYZÄÖÜ- | abcdefghij klmnopqrst uvwxyzäöüß | 1234567890 .,?!'-éèàç
+
 ## Checks
 
 greenroom-needs-2d6 = Braucht { $total } mit 2W6

@@ -21,6 +21,21 @@ greenroom-taken = Chosen before
 greenroom-weighty = Needs confirming
 greenroom-confirm = Choose it again to confirm
 
+## Typing
+
+greenroom-typing = Your answer
+greenroom-typing-done = Done
+greenroom-typing-leave = Leave
+greenroom-typing-space = Space
+greenroom-typing-erase = Erase
+greenroom-typing-more = More
+greenroom-typing-wait = Waiting for an answer…
+greenroom-typing-refused = That did not fit. Try other words.
+greenroom-type-option = Say something else
+greenroom-improvised = Improvised by a language model
+# The keys on screen: pages with | between them, and rows with spaces between them.
+greenroom-keyboard = ABCDEFGHIJ KLMNOPQRST UVWXYZ'-.? | abcdefghij klmnopqrst uvwxyz'-.? | 1234567890 ÀÉÍÓÚÑÇØÅ! àéíóúñçøå,
+
 ## Checks
 
 greenroom-needs-2d6 = Needs { $total } on 2d6

@@ -18,6 +18,18 @@ greenroom-taken = 選択済み
 greenroom-weighty = 確認が必要
 greenroom-confirm = もう一度選ぶと決定します
 
+greenroom-typing = あなたの答え
+greenroom-typing-done = 決定
+greenroom-typing-leave = やめる
+greenroom-typing-space = スペース
+greenroom-typing-erase = 消す
+greenroom-typing-more = 切り替え
+greenroom-typing-wait = 返事を待っています…
+greenroom-typing-refused = うまく伝わりませんでした。別の言葉でどうぞ。
+greenroom-type-option = ほかのことを言う
+greenroom-improvised = 言語モデルによる即興
+greenroom-keyboard = あいうえおかきくけこさしすせそ たちつてとなにぬねのはひふへほ まみむめもやゆよらりるれろわん | がぎぐげござじずぜぞだぢづでど ばびぶべぼぱぴぷぺぽっゃゅょを ぁぃぅぇぉー、。？！ | アイウエオカキクケコサシスセソ タチツテトナニヌネノハヒフヘホ マミムメモヤユヨラリルレロワン | ガギグゲゴザジズゼゾダヂヅデド バビブベボパピプペポッャュョヲ ァィゥェォー・ヴ | ABCDEFGHIJKLM NOPQRSTUVWXYZ 1234567890
+
 ## Checks
 
 greenroom-needs-2d6 = 2D6で目標値{ $total }

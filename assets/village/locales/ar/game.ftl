@@ -56,6 +56,7 @@ note-loaded = تم التحميل
 note-not-saved = تعذّر حفظ اللعبة
 note-not-loaded = تعذّرت قراءة ملف الحفظ
 note-no-save = لا يوجد ملف حفظ بعد
+note-paused = متوقف مؤقتًا
 note-stages-on = المسارح تعمل
 note-stages-off = المسارح متوقفة
 

@@ -56,6 +56,7 @@ note-loaded = Geladen
 note-not-saved = Das Spiel konnte nicht gespeichert werden
 note-not-loaded = Der Spielstand ist nicht lesbar
 note-no-save = Es gibt noch keinen Spielstand
+note-paused = Pause
 note-stages-on = Bühnen sind an
 note-stages-off = Bühnen sind aus
 

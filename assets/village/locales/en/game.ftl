@@ -54,6 +54,7 @@ note-loaded = Loaded
 note-not-saved = The game could not be saved
 note-not-loaded = The save could not be read
 note-no-save = There is no save yet
+note-paused = Paused
 note-stages-on = Stages are on
 note-stages-off = Stages are off
 

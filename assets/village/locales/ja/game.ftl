@@ -56,6 +56,7 @@ note-loaded = ロードしました
 note-not-saved = セーブできませんでした
 note-not-loaded = セーブデータを読み込めません
 note-no-save = セーブデータがまだありません
+note-paused = 一時停止
 note-stages-on = ステージ：オン
 note-stages-off = ステージ：オフ
 

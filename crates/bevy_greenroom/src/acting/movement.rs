@@ -1,14 +1,19 @@
 //! Movement as an intent, which either the default mover or the game's controller carries out.
 
+pub(crate) mod giving_way;
+
+pub use giving_way::MovementSettings;
+
 use crate::{
     actor::{
         Actor, level_turn,
         measurements::{Build, Measurements},
     },
-    frame::{frame_time::frame_length, sets::GreenroomSystems},
+    frame::{frame_time::StoryTime, sets::GreenroomSystems},
     hold::ActorHeld,
 };
 use bevy::{math::Affine3A, prelude::*};
+use giving_way::GivingWay;
 
 /// Radians a second at which the default mover turns someone.
 const TURN_RATE: f32 = 8.0;
@@ -23,7 +28,9 @@ pub struct MovementPlugin;
 impl Plugin for MovementPlugin {
     fn build(&self, app: &mut App) {
         app.add_observer(face_as_measured)
+            .add_observer(giving_way::stay_put)
             .register_type::<OwnMover>()
+            .init_resource::<MovementSettings>()
             .add_observer(
                 |report: On<ReportArrival>, mut intents: Query<&mut MoveIntent>| {
                     if let Ok(mut intent) = intents.get_mut(report.actor) {
@@ -33,7 +40,7 @@ impl Plugin for MovementPlugin {
             )
             .add_systems(
                 PreUpdate,
-                (follow_intents, notice_arrivals)
+                (giving_way::look_ahead, follow_intents, notice_arrivals)
                     .chain()
                     .in_set(GreenroomSystems::Move),
             );
@@ -157,17 +164,18 @@ type Moved<'a> = (
     Option<(&'a Actor, Option<&'a Measurements>)>,
     Option<&'a ChildOf>,
     Has<ActorHeld>,
+    Option<&'a GivingWay>,
 );
 
 fn follow_intents(
     mut actors: Query<Moved, Without<OwnMover>>,
     parents: Query<&GlobalTransform>,
-    (game_time, real_time): (Res<Time<Virtual>>, Res<Time<Real>>),
+    (game_time, story_time): (Res<Time<Virtual>>, StoryTime),
 ) {
-    for (mut intent, mut transform, actor, parent, is_held) in &mut actors {
+    for (mut intent, mut transform, actor, parent, is_held, giving_way) in &mut actors {
         // Whoever holds an actor keeps conversation time, which runs while the game is paused.
-        let frame = if is_held {
-            frame_length(&real_time)
+        let frame = if is_held || story_time.is_paused() {
+            story_time.passed()
         } else {
             game_time.delta()
         };
@@ -177,11 +185,19 @@ fn follow_intents(
 
         let from = parent.transform_point3(transform.translation);
         let stride = intent.speed.max(0.0) * frame.as_secs_f32();
-        let to = (intent.exactly).unwrap_or_else(|| from.move_towards(intent.target, stride));
+        let to = match giving_way {
+            Some(way) => way.step(from, intent.target, stride),
+            None => (intent.exactly).unwrap_or_else(|| from.move_towards(intent.target, stride)),
+        };
         if !to.is_finite() {
             continue;
         }
-        let heading = Dir3::new((intent.target - to).with_y(0.0)).ok();
+        // A walk's animation follows this, and a schedule writes it afresh in each frame.
+        if giving_way.is_some() && to == from && intent.exactly.is_some() {
+            intent.speed = 0.0;
+        }
+        let ahead = giving_way.map_or(intent.target - to, |_| to - from);
+        let heading = Dir3::new(ahead.with_y(0.0)).ok();
         let facing = heading.filter(|_| intent.speed > 0.0).or(intent.facing);
         let build = actor.map_or_else(Build::default, |(actor, found)| Build::of(actor, found));
         let rotation = facing.map_or(transform.rotation, |facing| {

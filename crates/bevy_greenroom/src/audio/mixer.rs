@@ -29,6 +29,9 @@ use track::Track;
 /// A device that plays nothing for this long has been unplugged.
 const LONGEST_STALL: Duration = Duration::from_secs(3);
 
+/// Looking for a device can take a moment, so it is done no more often than this.
+const SEARCH_INTERVAL: Duration = Duration::from_secs(3);
+
 /// Loads clips just ahead of need, and plays them through kira.
 ///
 /// It plays nothing without the [`SoundPlugin`](crate::SoundPlugin).
@@ -59,12 +62,31 @@ impl Plugin for MixerPlugin {
                         .chain()
                         .after(AssetTrackingSystems)
                         .in_set(GreenroomSystems::Hear),
-                    (loading::load_needed, start, follow_mix)
+                    (loading::load_needed, find_device, start, follow_mix)
                         .chain()
                         .in_set(Cueing::Play),
                 )
                     .run_if(plays),
             );
+    }
+}
+
+/// While sounds play to no device, looks for one, and begins them again on it.
+fn find_device(
+    mut commands: Commands,
+    sounds: Query<(Entity, Has<Track>), With<StorySound>>,
+    (mut mixer, output): (ResMut<Mixer>, Res<SoundOutput>),
+    (time, mut due): (Res<Time<Real>>, Local<Duration>),
+) {
+    if *output != SoundOutput::Device || sounds.is_empty() || time.elapsed() < *due {
+        return;
+    }
+    *due = time.elapsed() + SEARCH_INTERVAL;
+    if mixer.find_device() {
+        info!("a sound device has been found");
+        for (sound, _) in sounds.iter().filter(|(_, is_playing)| *is_playing) {
+            commands.entity(sound).try_remove::<Track>();
+        }
     }
 }
 
@@ -101,11 +123,17 @@ fn follow_mix(mut tracks: Query<(&mut Track, &SoundMix), Changed<SoundMix>>) {
 
 fn report(
     mut commands: Commands,
-    mut tracks: Query<(Entity, &mut Track, &mut SoundProgress, &SoundMix)>,
+    mut tracks: Query<(
+        Entity,
+        &mut Track,
+        &mut SoundProgress,
+        &SoundMix,
+        &StorySound,
+    )>,
     mut mixer: ResMut<Mixer>,
     time: Res<Time<Real>>,
 ) {
-    for (entity, mut track, mut progress, mix) in &mut tracks {
+    for (entity, mut track, mut progress, mix, sound) in &mut tracks {
         let moved = progress.set_if_neq(track.progress());
         track.stalled = match moved || mix.paused {
             true => Duration::ZERO,
@@ -115,7 +143,10 @@ fn report(
         if is_lost {
             mixer.close_device();
         }
-        if is_lost || track.is_over() {
+        if is_lost && sound.looping {
+            // It has no end, so it begins again on whatever is there now.
+            commands.entity(entity).try_remove::<Track>();
+        } else if is_lost || track.is_over() {
             commands.trigger(EndSound::new(entity, SoundEnd::Finished));
         }
     }

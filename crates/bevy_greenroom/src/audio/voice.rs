@@ -172,6 +172,7 @@ struct LineVoice {
 }
 
 #[derive(Component)]
+#[require(crate::conversation::Unpausable)]
 struct Replay;
 
 /// Beside a conversation's [`CurrentLine`]: how the saying of it is going.

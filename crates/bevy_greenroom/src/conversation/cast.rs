@@ -1,12 +1,14 @@
 //! Who takes part in a conversation.
 
-use super::{Conversation, ConversationSettings, PlayerConversation, RefusalReason, Roster};
+use super::{
+    Conversation, ConversationSettings, PlayerConversation, RefusalReason, Roster, partner::Partner,
+};
 use crate::{
     actor::{Actor, ActorIndex, PlayerActor, position},
     hold::{Hold, hold},
 };
 use bevy::prelude::*;
-use greenroom_story::SpeakerName;
+use greenroom_story::{Line, SpeakerName};
 use std::{ops::Deref, sync::Arc};
 
 /// An actor who takes part in a conversation.
@@ -23,11 +25,16 @@ pub struct Participant {
 
 /// The actors in a conversation. Speakers with no entity, or out of earshot, are not among them.
 #[derive(Debug, Clone, Default)]
-pub struct Participants(Arc<[Participant]>);
+pub struct Participants {
+    all: Arc<[Participant]>,
+    pub(crate) partner: Option<Arc<Partner>>,
+}
 
 impl Participants {
     /// The participant whom the story calls `name`.
     pub fn named(&self, name: &str) -> Option<Entity> {
+        let partner = self.partner.as_ref().filter(|it| it.plays(name));
+        let name = partner.map_or(name, |partner| &partner.name);
         let found = self.iter().find(|participant| participant.name == name);
         found.map(|participant| participant.entity)
     }
@@ -57,7 +64,26 @@ impl Participants {
                 });
             }
         }
-        Self(all.into())
+        Self {
+            all: all.into(),
+            partner: None,
+        }
+    }
+
+    /// The same conversation, among these.
+    fn with(&self, world: &World, entities: impl IntoIterator<Item = Entity>) -> Self {
+        Self {
+            partner: self.partner.clone(),
+            ..Self::of(world, entities)
+        }
+    }
+
+    /// The line, from the partner if its speaker stands for them.
+    pub(crate) fn attribute(&self, line: &Line) -> Line {
+        match (&self.partner, line.speaker()) {
+            (Some(it), Some(speaker)) if it.plays(speaker) => line.clone().said_by(it.name.clone()),
+            _ => line.clone(),
+        }
     }
 }
 
@@ -65,7 +91,7 @@ impl Deref for Participants {
     type Target = [Participant];
 
     fn deref(&self) -> &[Participant] {
-        &self.0
+        &self.all
     }
 }
 
@@ -95,7 +121,8 @@ fn bystander(
     participants: &Participants,
     with_player: bool,
 ) -> Option<Entity> {
-    if participants.named(name).is_some() {
+    let is_role = participants.partner.iter().any(|it| it.plays(name));
+    if is_role || participants.named(name).is_some() {
         return None;
     }
     let actor = find_actor(world, name, participants.entities().last())?;
@@ -111,7 +138,7 @@ fn bystander(
 pub(super) fn gather(
     world: &World,
     asked_for: impl Iterator<Item = Entity> + Clone,
-    speakers: &[SpeakerName],
+    (speakers, partner): (&[SpeakerName], Option<Arc<Partner>>),
     with_player: bool,
 ) -> Result<Participants, RefusalReason> {
     for actor in asked_for.clone() {
@@ -123,9 +150,10 @@ pub(super) fn gather(
         }
     }
     let mut participants = Participants::of(world, asked_for);
+    participants.partner = partner;
     for name in speakers {
         if let Some(actor) = bystander(world, name, &participants, with_player) {
-            participants = Participants::of(world, participants.entities().chain([actor]));
+            participants = participants.with(world, participants.entities().chain([actor]));
         }
     }
     Ok(participants)
@@ -139,7 +167,7 @@ pub(super) fn join_if_near(world: &mut World, entity: Entity, speaker: &str) {
     let with_player = world.get::<PlayerConversation>(entity).is_some();
     let present = &conversation.participants;
     if let Some(actor) = bystander(world, speaker, present, with_player) {
-        let participants = Participants::of(world, present.entities().chain([actor]));
+        let participants = present.with(world, present.entities().chain([actor]));
         debug!("`{speaker}` joins {entity}");
         recast(world, entity, participants);
         if !super::background::is_walking(world, entity) {
@@ -152,8 +180,8 @@ pub(super) fn dismiss(world: &mut World, entity: Entity, actor: Entity) {
     let Some(conversation) = world.get::<Conversation>(entity) else {
         return;
     };
-    let staying = conversation.participants.entities();
-    let participants = Participants::of(world, staying.filter(|&other| other != actor));
+    let present = &conversation.participants;
+    let participants = present.with(world, present.entities().filter(|&other| other != actor));
     recast(world, entity, participants);
     let mut children = world.get::<Children>(entity).into_iter().flatten().copied();
     if let Some(hold) = children.find(|&child| world.get(child) == Some(&Hold::Actor(actor))) {
@@ -171,7 +199,7 @@ pub(super) fn remeasure(world: &mut World, actor: Entity) {
             // Someone who is gone has to stay listed, to end the conversation.
             && present.entities().all(|it| crate::actor::is_present(world, it))
         {
-            let participants = Participants::of(world, present.entities());
+            let participants = present.with(world, present.entities());
             recast(world, entity, participants);
         }
     }

@@ -2,19 +2,20 @@
 
 use super::{
     ActionReached, ChoiceMade, ChoicesOffered, Countdown, CurrentChoices, CurrentLine, EndReason,
-    LineChanged, Playing, Roster, SavedTask, SpokenLine, Suspended, Turn,
-    bindings::{self, with_functions},
-    cast,
+    LineChanged, Playing, Roster, SavedTask, SpokenLine, Suspended, TalkEntered, TalkLeft, Turn,
+    bindings, cast,
     chosen::{self, SayingChoice},
     end,
-    hooks::{LeavingLine, LinePressed, RollReached},
+    hooks::{FiredEvents, LeavingLine, LinePressed, RollReached},
     notify,
+    partner::in_conversation,
     playing::SavedCommand,
-    speech, tasks,
+    speech, tasks, typing,
+    wording::{self, AwaitingWords},
 };
 use crate::story::{TextLocale, log_report};
 use bevy::prelude::*;
-use greenroom_story::{Action, Beat, Functions, Line, Menu, Runner, StoryState};
+use greenroom_story::{Action, Beat, Crossing, Functions, Line, Menu, Runner, StoryState};
 
 /// A loop of instant commands goes on next frame rather than stalling this one.
 const MOST_BEATS_A_FRAME: usize = 1_000;
@@ -26,7 +27,7 @@ fn with_runner<T>(
     step: impl FnOnce(&mut Runner, &mut StoryState, &mut dyn Functions) -> T,
 ) -> Option<T> {
     let mut runner = world.get_mut::<Playing>(entity)?.runner.take()?;
-    let result = with_functions(world, |state, functions| {
+    let result = in_conversation(world, entity, |state, functions| {
         step(&mut runner, state, functions)
     });
     world.get_mut::<Playing>(entity)?.runner = Some(runner);
@@ -46,17 +47,29 @@ pub(super) fn play(world: &mut World, entity: Entity) {
         if world.get::<Suspended>(entity).is_some() || world.get::<SayingChoice>(entity).is_some() {
             return;
         }
+        if typing::is_floor_taken(world, entity) {
+            return;
+        }
         tasks::collect_finished(world, entity);
-        let beat = match with_runner(world, entity, |runner, state, game| {
-            runner.next(state, game)
-        }) {
-            Some(Ok(Some(beat))) => beat,
-            Some(Err(error)) => return end(world, entity, EndReason::Failed(error.to_string())),
-            Some(Ok(None)) => return forget_repeats(world, entity),
-            None => return,
+        let Some((beat, crossings)) = with_runner(world, entity, |runner, state, game| {
+            (runner.next(state, game), runner.take_crossings())
+        }) else {
+            return;
+        };
+        crossings
+            .into_iter()
+            .for_each(|it| announce_crossing(world, entity, it));
+        let beat = match beat {
+            // An observer has despawned it.
+            _ if world.get::<Playing>(entity).is_none() => return,
+            Ok(Some(beat)) => beat,
+            Ok(None) => return forget_repeats(world, entity),
+            Err(error) => return end(world, entity, EndReason::Failed(error.to_string())),
         };
         match beat {
-            Beat::Line(line) => show_line(world, entity, &line, None),
+            Beat::Line(line) => wording::word(world, entity, line, move |world, line| {
+                show_line(world, entity, &line, None);
+            }),
             Beat::Choices(menu) => show_choices(world, entity, &menu, false),
             Beat::Action(action) => act(world, entity, &action),
             Beat::Wait(wait) => {
@@ -69,6 +82,25 @@ pub(super) fn play(world: &mut World, entity: Entity) {
                 return end(world, entity, EndReason::Failed(why));
             }
         }
+    }
+}
+
+fn announce_crossing(world: &mut World, conversation: Entity, crossing: Crossing) {
+    match crossing {
+        Crossing::Entered(entered) => {
+            notify(world, conversation, |talk, participants| TalkEntered {
+                conversation,
+                talk,
+                participants,
+                entered,
+            })
+        }
+        Crossing::Left(left) => notify(world, conversation, |talk, participants| TalkLeft {
+            conversation,
+            talk,
+            participants,
+            left,
+        }),
     }
 }
 
@@ -88,7 +120,7 @@ fn next_turn(world: &mut World, conversation: Entity) -> Turn {
     }
 }
 
-fn show_line(world: &mut World, entity: Entity, line: &Line, same_turn: Option<Turn>) {
+pub(crate) fn show_line(world: &mut World, entity: Entity, line: &Line, same_turn: Option<Turn>) {
     if let Some(speaker) = line.speaker() {
         cast::join_if_near(world, entity, speaker);
     }
@@ -256,7 +288,9 @@ pub(super) fn show_standing(world: &mut World, entity: Entity) {
         return;
     };
     let (line, menu) = (runner.line().cloned(), runner.menu().cloned());
+    typing::translate(world, entity);
     let mut scope = world.entity_mut(entity);
+    scope.remove::<AwaitingWords>();
     let same_turn = scope.get::<CurrentLine>().map(|shown| shown.turn);
     let had_choices = scope.contains::<CurrentChoices>();
     if line.is_none() {
@@ -266,6 +300,7 @@ pub(super) fn show_standing(world: &mut World, entity: Entity) {
         scope.remove::<CurrentChoices>();
     }
     if let Some(line) = line {
+        let line = wording::as_last_worded(world, line);
         show_line(world, entity, &line, same_turn);
     } else if let Some(menu) = menu {
         show_choices(world, entity, &menu, had_choices);
@@ -279,6 +314,15 @@ pub(super) fn follow_edit(world: &mut World) {
             runner.rebind(state, game)
         });
         rebind.inspect(log_report);
+        if let Ok(mut scope) = world.get_entity_mut(entity)
+            && let Ok((playing, mut fired)) =
+                scope.get_components_mut::<(&Playing, &mut FiredEvents)>()
+        {
+            playing
+                .runner
+                .iter()
+                .for_each(|runner| fired.follow(runner));
+        }
         show_standing(world, entity);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::CurrentLine;
 use bevy::prelude::*;
-use greenroom_story::{LineId, Note, Report, Roll};
+use greenroom_story::{LineId, Roll, Runner};
 use serde::{Deserialize, Serialize};
 
 /// A button was pressed at a line. An observer with more of the line to show takes the press.
@@ -56,12 +56,14 @@ impl FiredEvents {
         all
     }
 
-    /// Follows a line that a patch has given another id.
-    pub(super) fn follow(&mut self, report: &Report) {
-        for note in report.notes() {
-            if let Note::LineReplaced { was, now, .. } = note {
-                let lines = self.0.iter_mut().filter(|(line, _)| line == was);
-                lines.for_each(|(line, _)| *line = now.clone());
+    /// Follows the lines that a patch has given other ids, shown or put off by a bridge.
+    pub(super) fn follow(&mut self, runner: &Runner) {
+        let standing = runner.standing_lines();
+        let lost = self.0.extract_if(.., |(line, _)| !standing.contains(line));
+        let fired = Vec::from_iter(lost.flat_map(|(_, fired)| fired));
+        for line in standing {
+            if !fired.is_empty() && self.0.iter().all(|(known, _)| *known != line) {
+                self.0.push((line, fired.clone()));
             }
         }
     }
@@ -71,6 +73,10 @@ impl FiredEvents {
         Some(self.0.swap_remove(index).1)
     }
 }
+
+/// What the player typed has been taken as their part in the conversation.
+#[derive(Event)]
+pub(crate) struct PlayerTyped(pub(crate) String);
 
 /// Someone has begun a line outside any conversation. It lasts until `scope` is despawned.
 #[derive(Event)]

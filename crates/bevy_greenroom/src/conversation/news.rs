@@ -1,9 +1,12 @@
 //! Whether someone has something new to say.
 
-use super::{ConversationEnded, talkable::Talkable};
+use super::{
+    ConversationEnded,
+    partner::{Partner, as_partner},
+    talkable::Talkable,
+};
 use crate::{
     actor::nearby::{Nearby, Rota},
-    conversation::bindings::with_functions,
     save::StoryRestored,
     story::{Facts, StoryChanged},
 };
@@ -64,7 +67,13 @@ impl News {
 
 /// Whether starting a talk now could play something that has not been heard.
 pub fn has_news(world: &mut World, talk: &str) -> bool {
-    let answer = with_functions(world, |state, game| state.has_news(talk, game));
+    has_news_from(world, talk, None)
+}
+
+fn has_news_from(world: &mut World, talk: &str, partner: Option<&Partner>) -> bool {
+    let answer = as_partner(world, (partner, talk), |state, game| {
+        state.has_news(talk, game)
+    });
     answer.unwrap_or_else(|error| {
         warn!("whether `{talk}` has news is not known: {error}");
         false
@@ -108,7 +117,13 @@ fn outdated_talk(world: &World, entity: Entity, revision: u64) -> Option<TalkNam
 }
 
 fn refresh(world: &mut World, entity: Entity, revision: u64, talk: TalkName) {
-    let any = has_news(world, &talk);
+    let partner = Partner::of(
+        world,
+        world.resource::<Facts>().state.story(),
+        &talk,
+        entity,
+    );
+    let any = has_news_from(world, &talk, partner.as_ref());
     if let Some(mut news) = world.get_mut::<News>(entity) {
         news.bypass_change_detection().basis = Some((revision, talk));
         if news.any != any {

@@ -6,6 +6,8 @@ use greenroom_story::{MarkupSpan, Roll, SpeakerName, TalkName, Value};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_message::<ConversationStarted>()
+        .add_message::<TalkEntered>()
+        .add_message::<TalkLeft>()
         .add_message::<LineChanged>()
         .add_message::<ChoicesOffered>()
         .add_message::<ChoiceMade>()
@@ -41,6 +43,20 @@ notices! {
     ConversationStarted {
         /// Whether it goes on from a save or an interruption.
         restored: bool,
+    }
+
+    /// Notice: the flow came into a talk, at the start or by a jump or a detour. It does not come
+    /// again when a detour returns or a save is loaded.
+    TalkEntered {
+        /// The talk that it came into.
+        entered: TalkName,
+    }
+
+    /// Notice: a talk ran to its end, returned or jumped away. It does not come for a conversation
+    /// that is cut short.
+    TalkLeft {
+        /// The talk that it left.
+        left: TalkName,
     }
 
     /// Notice: there is a new line to show.

@@ -42,7 +42,9 @@ impl SavedCommand {
 }
 
 impl Playing {
-    pub(super) fn new(runner: Runner, repeats: Vec<SavedCommand>) -> Self {
+    pub(super) fn new(mut runner: Runner, repeats: Vec<SavedCommand>) -> Self {
+        // This starts the record.
+        runner.take_crossings();
         Self {
             runner: Some(runner),
             tasks: Vec::new(),

@@ -1,9 +1,9 @@
 //! What a game can ask of conversations. Requests are triggered, and acted on in order.
 
 use super::{
-    EndReason, Origin, Roster, Suspended, Turn, Waiting, cast,
+    EndReason, Origin, Roster, Turn, Waiting, cast,
     flow::{self, Ignored},
-    start,
+    start, suspension,
 };
 use crate::frame::order::{RequestKind, RequestQueue, act_on_requests};
 use bevy::prelude::*;
@@ -338,8 +338,8 @@ fn carry_out(world: &mut World, request: &Request) -> Result<Entity, Ignored> {
     match request {
         Request::Advance(advance) => flow::advance(world, advance.turn, advance.reveal_first)?,
         Request::Choose(choose) => flow::choose(world, choose.turn, choose.index)?,
-        Request::Suspend(_) => _ = world.entity_mut(entity).insert(Suspended),
-        Request::Resume(_) => _ = world.entity_mut(entity).remove::<Suspended>(),
+        Request::Suspend(_) => suspension::suspend(world, entity),
+        Request::Resume(_) => suspension::resume(world, entity),
         Request::Dismiss(dismiss) => cast::dismiss(world, entity, dismiss.actor),
         Request::Interrupt(_) => {
             super::interruption::interrupt(world, entity, super::InterruptionCause::Asked);

@@ -6,7 +6,7 @@ pub(super) use actors::await_actors;
 
 use super::{
     Background, Conversation, Countdown, Origin, PlayerConversation, Playing, Roster, SavedTask,
-    Waiting, hooks::FiredEvents, playing::SavedCommand,
+    Waiting, hooks::FiredEvents, partner::Partner, playing::SavedCommand,
 };
 use crate::{
     actor::identity::Identity,
@@ -18,7 +18,7 @@ use actors::AwaitedActors;
 use bevy::prelude::*;
 use greenroom_story::{Note, Report, SavedRunner, TalkName};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 pub(super) fn plugin(app: &mut App) {
     app.add_save_section("greenroom.conversations", save, restore);
@@ -41,6 +41,8 @@ struct SavedConversation {
     /// Those that `runner` is going to give again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     commands: Vec<SavedCommand>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partner: Option<Arc<Partner>>,
 }
 
 /// The conversations that a save holds, in its order. Other sections refer to them by their place.
@@ -91,6 +93,7 @@ fn playing(world: &World, entity: Entity) -> Option<SavedConversation> {
         with_player: world.get::<PlayerConversation>(entity).is_some(),
         background: world.get(entity).copied().unwrap_or_default(),
         commands,
+        partner: conversation.participants.partner.clone(),
     })
 }
 
@@ -123,6 +126,7 @@ fn waiting(world: &World, entity: Entity) -> Option<SavedConversation> {
         with_player: waiting.with_player,
         background: waiting.background,
         commands: waiting.commands.clone(),
+        partner: waiting.partner.clone(),
     })
 }
 
@@ -143,6 +147,7 @@ fn restore(In(saved): In<Option<Vec<SavedConversation>>>, world: &mut World) {
         let mut waiting = Waiting::new(talk.unwrap_or(saved.talk), origin);
         (waiting.with_player, waiting.background) = (saved.with_player, saved.background);
         (waiting.fired, waiting.commands) = (saved.line_events, saved.commands);
+        waiting.partner = saved.partner;
         (waiting.may_queue, waiting.on_hold, waiting.reported) = (true, true, Some(report));
         let scope = world.spawn(waiting.bundle()).id();
         // The player must not walk off in the meantime.

@@ -23,11 +23,12 @@ pub struct SpokenLine {
 }
 
 impl SpokenLine {
-    pub(super) fn new(world: &World, conversation: Entity, source: &Line) -> Self {
+    pub(crate) fn new(world: &World, conversation: Entity, source: &Line) -> Self {
         let story = world.resource::<Facts>().state.story();
         let locale = world.resource::<TextLocale>().within(story);
-        let speaker = source.speaker();
         let participants = world.get::<Conversation>(conversation);
+        let source = &participants.map_or(source.clone(), |it| it.participants.attribute(source));
+        let speaker = source.speaker();
         Self {
             text: story.text(source, locale),
             speaker_name: speaker.map(|speaker| story.speaker_name(speaker, locale)),
@@ -111,6 +112,11 @@ impl SpokenLine {
                 .locale()
                 .disguise(span.property(name)?.to_string()),
         )
+    }
+
+    /// Whether its words are a language model's, and not the writer's.
+    pub fn is_improvised(&self) -> bool {
+        self.source.is_improvised()
     }
 
     /// The line apart from any language.

@@ -4,11 +4,15 @@ use super::{
     Background, Conversation, ConversationSettings, ConversationStarted, Origin, Participants,
     PlayerConversation, Playing, RefusalReason, Roster, Waiting, cast, despawn, flow, interruption,
     notify,
+    partner::{Partner, as_partner},
+    suspension,
 };
 use crate::{
     actor::PlayerActor,
-    conversation::bindings::with_functions,
-    frame::order::{RequestKind, RequestQueue, act_on_requests},
+    frame::{
+        frame_time::is_paused,
+        order::{RequestKind, RequestQueue, act_on_requests},
+    },
     hold::{Hold, hold},
     save::amend_report,
     story::{ActiveStory, Facts, is_loading, log_report},
@@ -110,7 +114,14 @@ fn prepare(
         Origin::Saved(_) => Vec::new(),
     };
     let asked_for = player.into_iter().chain(waiting.actors.iter().copied());
-    let participants = cast::gather(world, asked_for, &speakers, waiting.with_player)?;
+    if !matches!(waiting.origin, Origin::Saved(_)) {
+        let is_other = |actor: &&Entity| world.get::<PlayerActor>(**actor).is_none();
+        let first = waiting.actors.iter().find(is_other);
+        waiting.partner =
+            first.and_then(|&it| Partner::of(world, &story, &talk, it).map(Into::into));
+    }
+    let cast = (&speakers[..], waiting.partner.clone());
+    let participants = cast::gather(world, asked_for, cast, waiting.with_player)?;
     let runner = match &waiting.origin {
         Origin::Fresh => Runner::start(&world.resource::<Facts>().state, &waiting.talk).ok(),
         Origin::Line(line) => {
@@ -118,14 +129,15 @@ fn prepare(
             Some(runner.ok_or_else(|| RefusalReason::UnknownLine(line.clone()))?)
         }
         Origin::Saved(saved) => {
-            let (mut runner, report) = with_functions(world, |state, functions| {
+            let partner = (waiting.partner.as_deref(), &*talk);
+            let (mut runner, report) = as_partner(world, partner, |state, functions| {
                 Runner::restore(saved, state, functions)
             });
-            waiting.fired.follow(&report);
             tell(world, &report, waiting.reported.as_ref());
             let state = &world.resource::<Facts>().state;
             let bridge = waiting.bridge.as_ref().and_then(|it| state.talk_now(it));
             if let Some(runner) = &mut runner {
+                waiting.fired.follow(runner);
                 bridge.inspect(|bridge| _ = runner.interject(bridge));
                 if !story.has_talk(&talk) {
                     waiting.talk = runner.talk().clone();
@@ -201,6 +213,10 @@ fn begin(
     let playing = Playing::new(runner, waiting.commands.clone());
     scope.insert((conversation, playing, waiting.fired.clone()));
     debug!("`{}` ({entity}) began", waiting.talk);
+
+    if is_paused(world) && !world.entity(entity).contains::<super::Suspended>() {
+        suspension::resume(world, entity);
+    }
 
     let restored = matches!(waiting.origin, Origin::Saved(_));
     notify(world, entity, |talk, participants| ConversationStarted {

@@ -1,25 +1,43 @@
 //! Walking up to someone and talking.
 
+use super::{
+    ConversationStarted,
+    partner::{Partner, as_partner},
+    requests::StartConversation,
+};
 use crate::{
     actor::{
         Actor, PlayerActor,
+        bodies::{Bodies, Poses},
         nearby::{self, Nearby, Tracked, Tracking},
     },
-    conversation::requests::StartConversation,
-    frame::sets::GreenroomSystems,
+    frame::{frame_time::StoryPaused, sets::GreenroomSystems},
     hold::Held,
+    story::{ActiveStory, Facts},
 };
-use bevy::prelude::*;
+use bevy::{
+    ecs::{entity::EntityHashSet, system::SystemParam},
+    prelude::*,
+};
+
+/// How far beyond its range the player has to go, for a talk to start on entry again.
+const LEAVING: f32 = 0.5;
 
 pub(super) fn plugin(app: &mut App) {
     app.register_type::<Talkable>()
         .init_resource::<TalkTarget>()
         .init_resource::<TalkButtonLabel>()
+        .init_resource::<OutOfSight>()
+        .init_resource::<Entered>()
         .add_plugins(nearby::plugin::<Talkable>)
         .add_observer(talk_to_nearest)
+        .add_observer(count_as_entered)
         .add_systems(
             PreUpdate,
-            find_target.after(Tracking).in_set(GreenroomSystems::Sense),
+            (find_target, start_on_entry)
+                .chain()
+                .after(Tracking)
+                .in_set(GreenroomSystems::Sense),
         );
 }
 
@@ -43,6 +61,15 @@ pub struct Talkable {
     pub range: f32,
     /// What the player sees while in range.
     pub prompt: Prompt,
+    /// Whether nothing may stand between the player's eyes and it.
+    #[reflect(default)]
+    pub needs_sight: bool,
+    /// How far, in radians, the player's body may be turned from it. `None` is any way.
+    #[reflect(default)]
+    pub facing_within: Option<f32>,
+    /// Whether the talk starts by itself, once each time that the player comes into range.
+    #[reflect(default)]
+    pub starts_on_entry: bool,
 }
 
 impl Default for Talkable {
@@ -58,6 +85,9 @@ impl Talkable {
             talk: talk.into(),
             range: 2.0,
             prompt: Prompt::default(),
+            needs_sight: false,
+            facing_within: None,
+            starts_on_entry: false,
         }
     }
 
@@ -70,6 +100,24 @@ impl Talkable {
     /// Sets what the player sees while in range.
     pub fn with_prompt(mut self, prompt: Prompt) -> Self {
         self.prompt = prompt;
+        self
+    }
+
+    /// Offers it only in plain sight, and so not through a wall.
+    pub fn in_sight(mut self) -> Self {
+        self.needs_sight = true;
+        self
+    }
+
+    /// Offers it only while the player faces it, to within this many radians.
+    pub fn facing_within(mut self, radians: f32) -> Self {
+        self.facing_within = Some(radians);
+        self
+    }
+
+    /// Starts the talk when the player comes into range, or as soon after as they are free.
+    pub fn starting_on_entry(mut self) -> Self {
+        self.starts_on_entry = true;
         self
     }
 }
@@ -125,25 +173,114 @@ pub struct TalkButtonLabel(pub String);
 #[derive(Event, Debug, Clone, Copy)]
 pub struct TalkToNearest;
 
+/// The talkables that need to be seen and are not, as whatever tests sight last found.
+#[derive(Resource, Default)]
+pub(crate) struct OutOfSight(pub(crate) EntityHashSet);
+
+/// The talkables that start on entry, and have since the player last came into their range.
+#[derive(Resource, Default)]
+struct Entered(EntityHashSet);
+
 pub(crate) fn find_target(
     mut target: ResMut<TalkTarget>,
-    held: Option<Res<Held>>,
-    nearby: Res<Nearby<Talkable>>,
-    players: Query<(Entity, &GlobalTransform), With<PlayerActor>>,
-    talkables: Query<(&Talkable, &GlobalTransform)>,
+    (held, paused): (Option<Res<Held>>, Res<StoryPaused>),
+    offers: Offers,
 ) {
-    let is_free = held.is_none_or(|held| !held.input);
-    let player = players.iter().next().filter(|_| is_free);
-    let nearest = player.and_then(|(player, from)| {
-        let others = nearby.iter().filter(|&entity| entity != player);
-        let in_range = others.filter_map(|entity| {
-            let (talkable, at) = talkables.get(entity).ok()?;
-            let distance = at.translation().distance(from.translation());
-            (distance <= talkable.range).then_some((entity, distance))
+    let is_free = held.is_none_or(|held| !held.input) && !paused.0;
+    let nearest = is_free.then(|| offers.nearest(|_, _| true)).flatten();
+    target.set_if_neq(TalkTarget(nearest));
+}
+
+#[derive(SystemParam)]
+pub(crate) struct Offers<'w, 's> {
+    nearby: Res<'w, Nearby<Talkable>>,
+    out_of_sight: Res<'w, OutOfSight>,
+    players: Query<'w, 's, (Entity, &'static GlobalTransform), With<PlayerActor>>,
+    talkables: Query<'w, 's, (&'static Talkable, &'static GlobalTransform)>,
+    poses: Poses<'w, 's>,
+}
+
+impl Offers<'_, '_> {
+    /// The nearest that `is_wanted`, and that the player could talk to from where they stand.
+    fn nearest(&self, is_wanted: impl Fn(Entity, &Talkable) -> bool) -> Option<Entity> {
+        let (player, from) = self.players.iter().next()?;
+        let others = self.nearby.iter().filter(|&entity| entity != player);
+        let offered = others.filter_map(|entity| {
+            let (talkable, at) = self.talkables.get(entity).ok()?;
+            let way = at.translation() - from.translation();
+            let is_turned_away = |most: f32| {
+                let ahead = from
+                    .affine()
+                    .transform_vector3(*self.poses.build(player).forward);
+                ahead.xz().angle_to(way.xz()).abs() > most
+            };
+            let is_offered = way.length() <= talkable.range
+                && is_wanted(entity, talkable)
+                && !talkable.facing_within.is_some_and(is_turned_away)
+                && !self.out_of_sight.0.contains(&entity);
+            is_offered.then_some((entity, way.length()))
         });
-        in_range.min_by(|a, b| a.1.total_cmp(&b.1))
+        Some(offered.min_by(|a, b| a.1.total_cmp(&b.1))?.0)
+    }
+
+    fn is_near(&self, entity: Entity) -> bool {
+        let both = self
+            .players
+            .iter()
+            .next()
+            .zip(self.talkables.get(entity).ok());
+        both.is_some_and(|((_, from), (talkable, at))| {
+            at.translation().distance(from.translation()) <= talkable.range + LEAVING
+        })
+    }
+}
+
+fn start_on_entry(
+    mut commands: Commands,
+    mut entered: ResMut<Entered>,
+    (target, active): (Res<TalkTarget>, Res<ActiveStory>),
+    offers: Offers,
+) {
+    entered.0.retain(|&entity| offers.is_near(entity));
+    // With no target, the player is busy or nothing is on offer.
+    if target.0.is_none() || active.story().is_none() {
+        return;
+    }
+    let is_due = |entity, it: &Talkable| it.starts_on_entry && !entered.0.contains(&entity);
+    if let Some(entity) = offers.nearest(is_due) {
+        entered.0.insert(entity);
+        commands.queue(move |world: &mut World| start_if_anything_to_say(world, entity));
+    }
+}
+
+/// A talk that is spent, such as one with `when: once`, must not stop the player for a frame.
+fn start_if_anything_to_say(world: &mut World, entity: Entity) {
+    let Some(talk) = world.get::<Talkable>(entity).map(|it| it.talk.clone()) else {
+        return;
+    };
+    let story = world.resource::<Facts>().state.story().clone();
+    let partner = Partner::of(world, &story, &talk, entity);
+    let has_content = as_partner(world, (partner.as_ref(), &talk), |state, game| {
+        state.has_content(&talk, game)
     });
-    target.set_if_neq(TalkTarget(nearest.map(|(entity, _)| entity)));
+    // A start says what is wrong with a talk that is missing or fails.
+    if has_content.unwrap_or(true) || !story.has_talk(&talk) {
+        let is_actor = world.get::<Actor>(entity).is_some();
+        world.trigger(start(&talk, is_actor.then_some(entity)));
+    }
+}
+
+/// A talk that began some other way, as from a save, does not start again where it ends.
+fn count_as_entered(on: On<ConversationStarted>, mut entered: ResMut<Entered>, offers: Offers) {
+    let is_its = |entity: &Entity| {
+        let talkable = offers.talkables.get(*entity);
+        talkable.is_ok_and(|(it, _)| it.starts_on_entry && *it.talk == *on.talk)
+    };
+    entered.0.extend(offers.nearby.iter().filter(is_its));
+}
+
+fn start(talk: &str, actor: Option<Entity>) -> StartConversation {
+    (actor.into_iter()).fold(StartConversation::new(talk), StartConversation::with_actor)
 }
 
 fn talk_to_nearest(
@@ -155,10 +292,6 @@ fn talk_to_nearest(
     if let Some(entity) = target.0
         && let Ok((talkable, is_actor)) = talkables.get(entity)
     {
-        let start = StartConversation::new(talkable.talk.as_str());
-        commands.trigger(match is_actor {
-            true => start.with_actor(entity),
-            false => start,
-        });
+        commands.trigger(start(&talkable.talk, is_actor.then_some(entity)));
     }
 }

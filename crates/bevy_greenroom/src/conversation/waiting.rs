@@ -2,13 +2,14 @@
 
 use super::{
     Background, Participants, RefusalReason, Roster, StartRefused, hooks::FiredEvents,
-    playing::SavedCommand,
+    partner::Partner, playing::SavedCommand,
 };
 use bevy::{
     ecs::{lifecycle::HookContext, world::DeferredWorld},
     prelude::*,
 };
 use greenroom_story::{LineId, Report, SavedRunner, TalkName};
+use std::sync::Arc;
 
 /// A conversation that was asked for and has not begun.
 #[derive(Component, Clone)]
@@ -22,6 +23,7 @@ pub(crate) struct Waiting {
     /// The talk that leads back into an interrupted conversation.
     pub(super) bridge: Option<TalkName>,
     pub(super) fired: FiredEvents,
+    pub(super) partner: Option<Arc<Partner>>,
     pub(super) commands: Vec<SavedCommand>,
     pub(crate) may_queue: bool,
     /// Set while a loaded save waits for the game to spawn its actors.
@@ -55,6 +57,7 @@ impl Waiting {
             background: Background::Apart,
             bridge: None,
             fired: default(),
+            partner: None,
             commands: Vec::new(),
             may_queue: false,
             on_hold: false,

@@ -29,6 +29,9 @@ pub struct StagingSettings {
     /// Whether the director reads ahead to the next choice, and cuts to the shape of the scene.
     /// `None` does so when anyone who takes part is `Expressive`.
     pub reads_ahead: Option<bool>,
+    /// Whether a conversation goes on in the plain box when its stage is despawned or disabled, as
+    /// in a level that streams. Off, it ends with [`EndReason::StageGone`](crate::EndReason::StageGone).
+    pub outlasts_stage: bool,
 }
 
 impl Default for StagingSettings {
@@ -40,6 +43,7 @@ impl Default for StagingSettings {
             doubles: true,
             cheats: StageCheats::ALL,
             reads_ahead: None,
+            outlasts_stage: false,
         }
     }
 }

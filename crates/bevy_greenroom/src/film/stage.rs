@@ -1,6 +1,7 @@
 //! Stages: places where conversations are filmed.
 
 mod choice;
+mod clearing;
 mod cues;
 mod directing;
 mod double;
@@ -52,6 +53,12 @@ impl Plugin for StagePlugin {
                 double::plugin,
                 gizmos::plugin,
             ))
+            .add_systems(
+                PreUpdate,
+                clearing::keep_clear
+                    .run_if(clearing::is_wanted)
+                    .in_set(GreenroomSystems::Holds),
+            )
             .add_systems(
                 PreUpdate,
                 (gltf::read_properties, rig::fill_in)

@@ -57,6 +57,7 @@ pub(crate) enum Cueing {
 pub(crate) fn plugin(app: &mut App) {
     use {Cueing::*, GreenroomSystems::*};
     app.init_resource::<super::order::RequestQueue>()
+        .init_resource::<super::frame_time::StoryPaused>()
         .configure_sets(First, Restore)
         .configure_sets(
             PreUpdate,

@@ -1,9 +1,12 @@
 //! What each press means, given what is on screen.
 
-use super::{DialogueAction, spend};
+use super::{DialogueAction, buttons::Buttons, spend};
 use crate::{
     conversation::talkable::{TalkTarget, TalkToNearest},
-    conversation::{AdvanceLine, CurrentChoices, CurrentLine, PlayerConversation, Suspended},
+    conversation::{
+        AdvanceLine, CurrentChoices, CurrentLine, PlayerConversation, Suspended,
+        typing::{TextEntry, TypeOption},
+    },
     frame::frame_time::frame_length,
     reading::{
         AcceptRoll, CurrentRoll, Navigate, OpenPanel, Panel, PressTaken, ReadingSettings, Reroll,
@@ -11,36 +14,17 @@ use crate::{
     },
 };
 use DialogueAction::*;
-use bevy::{ecs::system::SystemParam, prelude::*};
-use leafwing_input_manager::prelude::*;
+use bevy::prelude::*;
 
 /// Seconds that the skip button is held for to skip to the next choice.
 const HOLD_TO_SKIP: f32 = 0.5;
 /// How far the stick leans before it points at anything.
 const LEAST_AIM: f32 = 0.5;
 
-#[derive(SystemParam)]
-pub(super) struct Buttons<'w, 's> {
-    states: Query<'w, 's, &'static ActionState<DialogueAction>>,
-    touches: Option<Res<'w, Touches>>,
-}
-
-impl Buttons<'_, '_> {
-    fn pressed(&self, action: DialogueAction) -> bool {
-        let is_tap = action == Advance && self.touches.iter().any(|all| all.any_just_pressed());
-        is_tap || self.states.iter().any(|state| state.just_pressed(&action))
-    }
-
-    fn first<T: Copy>(&self, of: &[(DialogueAction, T)]) -> Option<(DialogueAction, T)> {
-        of.iter().copied().find(|&(action, _)| self.pressed(action))
-    }
-
-    fn aim(&self) -> Vec2 {
-        let mut sticks = self.states.iter().map(|state| state.axis_pair(&Aim));
-        let stick = sticks.find(|stick| stick.length() >= LEAST_AIM);
-        let key = self.first(&[(Left, Vec2::NEG_X), (Right, Vec2::X)]);
-        stick.or(key.map(|(_, aim)| aim)).unwrap_or_default()
-    }
+fn aim(buttons: &Buttons) -> Vec2 {
+    let stick = Some(buttons.axis(Aim)).filter(|stick| stick.length() >= LEAST_AIM);
+    let key = buttons.first(&[(Left, Vec2::NEG_X), (Right, Vec2::X)]);
+    stick.or(key.map(|(_, aim)| aim)).unwrap_or_default()
 }
 
 type Standing = (
@@ -56,7 +40,7 @@ pub(super) fn act(
     mut commands: Commands,
     buttons: Buttons,
     mut conversations: Query<Standing, With<PlayerConversation>>,
-    panels: Query<(), With<OpenPanel>>,
+    (panels, entries): (Query<(), With<OpenPanel>>, Query<(), With<TextEntry>>),
     (target, mut taken): (Res<TalkTarget>, ResMut<PressTaken>),
     mut settings: ResMut<ReadingSettings>,
 ) {
@@ -74,6 +58,7 @@ pub(super) fn act(
             Some(Talk)
         }
         None | Some((.., true)) => None,
+        Some(_) if !entries.is_empty() => type_with(commands, buttons),
         Some(_) if buttons.pressed(Auto) => {
             settings.auto = !settings.auto;
             Some(Auto)
@@ -112,6 +97,14 @@ fn navigate(commands: &mut Commands, buttons: &Buttons) -> Spent {
     ])?;
     commands.trigger(step);
     Some(action)
+}
+
+/// The keyboard belongs to the text field, and a gamepad works the keys on screen.
+fn type_with(commands: &mut Commands, buttons: &Buttons) -> Spent {
+    match buttons.is_key() {
+        false => navigate(commands, buttons),
+        true => [Select, Back].into_iter().find(|&it| buttons.pressed(it)),
+    }
 }
 
 fn stop_skipping(commands: &mut Commands, buttons: &Buttons) -> Spent {
@@ -159,10 +152,13 @@ fn choose(
         selection.highlight_next(choices);
     } else if buttons.pressed(Previous) {
         selection.highlight_previous(choices);
-    } else if buttons.pressed(Back) {
+    } else if buttons.pressed(Back) && selection.confirming().is_some() {
         selection.cancel();
+        return Some(Back);
+    } else if buttons.pressed(Type) {
+        commands.trigger(TypeOption);
     }
-    selection.bypass_change_detection().aim = buttons.aim();
+    selection.bypass_change_detection().aim = aim(buttons);
     let numbered = (1..=9).map(Number).zip(choices.available());
     let numbered = numbered.map(|(action, (index, _))| (action, index));
     let mut ways = numbered.chain(selection.highlighted.map(|index| (Select, index)));
@@ -179,12 +175,14 @@ pub(super) fn hold_to_skip(
     mut commands: Commands,
     buttons: Buttons,
     talking: Query<(), (With<PlayerConversation>, Without<Suspended>)>,
+    entries: Query<(), With<TextEntry>>,
     time: Res<Time<Real>>,
     mut held: ResMut<SkipHeld>,
 ) {
     let held = &mut **held;
     let before = *held;
-    *held = match !talking.is_empty() && buttons.states.iter().any(|state| state.pressed(&Skip)) {
+    let is_reading = !talking.is_empty() && entries.is_empty();
+    *held = match is_reading && buttons.is_down(Skip) {
         true => before + frame_length(&time).as_secs_f32(),
         false => 0.0,
     };

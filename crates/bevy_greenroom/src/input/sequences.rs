@@ -1,13 +1,12 @@
 //! Skipping a sequence, and looking around in one.
 
-use super::{DialogueAction, button_names::ButtonNames, presses::SkipHeld, spend};
+use super::{DialogueAction, buttons::Buttons, presses::SkipHeld, spend};
 use crate::{
     film::sequence::{LookAround, SequencePicture, SequenceSettings, SkipSequence},
     frame::frame_time::frame_length,
-    reading::OpenPanel,
+    reading::{ButtonLabels, OpenPanel},
 };
 use bevy::prelude::*;
-use leafwing_input_manager::prelude::*;
 
 /// Radians a second at the stick's full lean, and radians for each pixel that the mouse moves.
 const STICK_TURN: f32 = 1.5;
@@ -16,21 +15,20 @@ const MOUSE_TURN: f32 = 0.002;
 pub(super) fn hold_to_skip(
     mut commands: Commands,
     (mut picture, mut lines): (ResMut<SequencePicture>, ResMut<SkipHeld>),
-    (states, panels): (
-        Query<&ActionState<DialogueAction>>,
-        Query<(), With<OpenPanel>>,
-    ),
-    (settings, names): (Res<SequenceSettings>, Res<ButtonNames>),
+    (buttons, panels): (Buttons, Query<(), With<OpenPanel>>),
+    (settings, labels): (Res<SequenceSettings>, Res<ButtonLabels>),
     time: Res<Time<Real>>,
 ) {
-    if picture.skip_button != names.skip {
-        picture.skip_button.clone_from(&names.skip);
+    if let Some(name) = labels
+        .names
+        .get("skip")
+        .filter(|it| **it != picture.skip_button)
+    {
+        picture.skip_button.clone_from(name);
     }
-    let skip = &DialogueAction::Skip;
+    let skip = DialogueAction::Skip;
     // A button that was already down, to skip the lines before, is not meant for this.
-    let is_held = states.iter().any(|state| {
-        state.just_pressed(skip) || picture.skip_progress > 0.0 && state.pressed(skip)
-    });
+    let is_held = buttons.pressed(skip) || picture.skip_progress > 0.0 && buttons.is_down(skip);
     let progress = match picture.skippable.filter(|_| is_held && panels.is_empty()) {
         None => 0.0,
         Some(sequence) => {
@@ -40,7 +38,7 @@ pub(super) fn hold_to_skip(
             let progress = (picture.skip_progress + share).min(1.0);
             if progress == 1.0 {
                 commands.trigger(SkipSequence::of(sequence));
-                spend(&mut commands, *skip);
+                spend(&mut commands, skip);
             }
             progress.max(f32::MIN_POSITIVE)
         }
@@ -53,12 +51,12 @@ pub(super) fn hold_to_skip(
 pub(super) fn look_around(
     mut commands: Commands,
     picture: Res<SequencePicture>,
-    states: Query<&ActionState<DialogueAction>>,
+    buttons: Buttons,
     time: Res<Time<Real>>,
 ) {
-    for state in states.iter().filter(|_| picture.busy) {
-        let stick = state.axis_pair(&DialogueAction::LookStick) * STICK_TURN;
-        let mouse = state.axis_pair(&DialogueAction::LookMouse) * MOUSE_TURN;
+    if picture.busy {
+        let stick = buttons.axis(DialogueAction::LookStick) * STICK_TURN;
+        let mouse = buttons.axis(DialogueAction::LookMouse) * MOUSE_TURN;
         let turn = stick * frame_length(&time).as_secs_f32() + mouse;
         if turn != Vec2::ZERO {
             commands.trigger(LookAround::by(turn));

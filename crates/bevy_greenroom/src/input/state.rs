@@ -13,7 +13,7 @@ use leafwing_input_manager::{
     plugin::{CentralInputStorePlugin, InputManagerSystem},
     prelude::*,
     systems::{clear_central_input_store, release_on_input_map_removed},
-    user_input::{gamepad::find_gamepad, updating::CentralInputStore},
+    user_input::updating::CentralInputStore,
 };
 
 pub(super) fn plugin(app: &mut App) {
@@ -41,7 +41,8 @@ struct Devices<'w, 's> {
     keys: Res<'w, ButtonInput<KeyCode>>,
     mouse: Res<'w, ButtonInput<MouseButton>>,
     motion: Res<'w, AccumulatedMouseMotion>,
-    gamepads: Query<'w, 's, Ref<'static, Gamepad>>,
+    gamepads: Query<'w, 's, (Entity, Ref<'static, Gamepad>)>,
+    in_hand: Local<'s, Option<Entity>>,
     /// The keys and mouse buttons that were down, the gamepads, and whether the mouse moved.
     before: Local<'s, (usize, usize, usize, bool)>,
 }
@@ -59,7 +60,21 @@ impl Devices<'_, '_> {
         std::mem::replace(&mut *self.before, now) != now
             || is_moving
             || self.keys.get_just_pressed().len() + self.mouse.get_just_pressed().len() > 0
-            || self.gamepads.iter().any(|gamepad| gamepad.is_changed())
+            || self.gamepads.iter().any(|(_, it)| it.is_changed())
+    }
+
+    /// The gamepad that was last pressed, or leant on while the one before was at rest.
+    fn gamepad_in_hand(&mut self) -> Entity {
+        let leans = |it: &Gamepad| it.left_stick().length().max(it.right_stick().length()) > 0.5;
+        let known = self.in_hand.and_then(|it| self.gamepads.get(it).ok());
+        let is_busy = |it: &Gamepad| leans(it) || it.get_pressed().next().is_some();
+        let is_at_rest = known.as_ref().is_none_or(|(_, it)| !is_busy(it));
+        let mut all = self.gamepads.iter();
+        let used =
+            all.find(|(_, it)| it.get_just_pressed().next().is_some() || is_at_rest && leans(it));
+        let found = used.or(known).or_else(|| self.gamepads.iter().next());
+        *self.in_hand = found.map(|(entity, _)| entity);
+        self.in_hand.unwrap_or(Entity::PLACEHOLDER)
     }
 
     /// Whether a binding depends on nothing else.
@@ -93,7 +108,6 @@ fn read(
     mut commands: Commands,
     mut devices: Devices,
     (store, clashes): (Res<CentralInputStore>, Res<ClashStrategy>),
-    mut gamepads: Query<Entity, With<Gamepad>>,
     mut players: Query<Player>,
 ) {
     let have_stirred = devices.have_stirred();
@@ -107,13 +121,13 @@ fn read(
         if !have_stirred && !map.is_changed() && last.is_some_and(is_still) {
             continue;
         }
-        let gamepad = map.gamepad();
-        let gamepad = gamepad.unwrap_or_else(|| find_gamepad(Some(gamepads.reborrow())));
+        let gamepad = map.gamepad().unwrap_or_else(|| devices.gamepad_in_hand());
         let is_stale = map.iter_buttonlike().any(|(action, buttons)| {
             state.pressed(action) != buttons.iter().any(|it| it.pressed(&store, gamepad))
         });
         if is_stale || map.is_changed() {
-            state.update(map.process_actions(Some(gamepads.reborrow()), &store, *clashes));
+            let map = InputMap::clone(&map).with_gamepad(gamepad);
+            state.update(map.process_actions(None, &store, *clashes));
         }
         for (action, sticks) in map.iter_dual_axislike() {
             let lean = sticks.iter().map(|it| it.axis_pair(&store, gamepad)).sum();

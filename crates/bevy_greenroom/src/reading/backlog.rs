@@ -2,10 +2,11 @@
 
 use crate::{
     conversation::{
-        CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation, SayingChoice,
+        CheckRolled, ChoiceMade, ConversationStarted, LineChanged, PlayerConversation,
+        SayingChoice, hooks::PlayerTyped,
     },
     save::SaveAppExt,
-    story::StoryChanged,
+    story::{Facts, StoryChanged, TextLocale},
 };
 use bevy::prelude::*;
 use greenroom_story::{Line, LineId, SavedLine, Story};
@@ -26,6 +27,7 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(note_line)
         .add_observer(note_choice)
         .add_observer(note_roll)
+        .add_observer(note_typing)
         .add_observer(|changed: On<StoryChanged>, mut backlog: ResMut<Backlog>| {
             if *changed == StoryChanged::Reset {
                 backlog.entries.clear();
@@ -110,7 +112,7 @@ impl BacklogEntry {
 pub enum BacklogKind {
     /// A line that was said.
     Line,
-    /// An option that was taken.
+    /// An option that was taken, or what the player typed.
     Choice,
     /// An option whose skill check passed.
     Passed,
@@ -148,6 +150,15 @@ fn note_choice(made: On<ChoiceMade>, players: Players, mut backlog: ResMut<Backl
     if players.contains(made.conversation) {
         backlog.push(made.choice.source().save(), BacklogKind::Choice);
     }
+}
+
+fn note_typing(
+    typed: On<PlayerTyped>,
+    (facts, locale): (Res<Facts>, Res<TextLocale>),
+    mut backlog: ResMut<Backlog>,
+) {
+    let line = Line::unwritten().in_words(&typed.0, locale.within(facts.state.story()));
+    backlog.push(line.save(), BacklogKind::Choice);
 }
 
 fn note_roll(rolled: On<CheckRolled>, players: Players, mut backlog: ResMut<Backlog>) {

@@ -280,9 +280,9 @@ fn leave_line(world: &mut World, conversation: Entity) {
     };
     let rest = std::iter::from_fn(|| reveal.next_event(usize::MAX, &mut fired));
     let mut events = Vec::from_iter(rest);
-    // What the game is told must not hang on a translator having kept the markup.
-    if line.marked_up().locale() != story.base_locale() {
-        let original = story.text(line.source(), story.base_locale());
+    // What the game is told must not hang on a translator or a model having kept the markup.
+    if line.marked_up().locale() != story.base_locale() || line.is_improvised() {
+        let original = story.text(&line.source().as_written(), story.base_locale());
         events.extend(unfired(&original, &fired.0).into_iter().rev());
     }
     super::skip::note_read(world, conversation);

@@ -90,6 +90,12 @@ impl Selection {
         self.highlighted = before.last().or_else(|| listed().last());
     }
 
+    /// Highlights an option that the next press takes.
+    #[cfg(feature = "improvise")]
+    pub(crate) fn offer(&mut self, index: usize) {
+        (self.highlighted, self.confirming, self.age) = (Some(index), Some(index), 0.0);
+    }
+
     /// Withdraws the request to confirm.
     pub fn cancel(&mut self) {
         self.confirming = None;

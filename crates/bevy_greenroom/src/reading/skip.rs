@@ -3,7 +3,7 @@
 use crate::{
     conversation::{
         AdvanceLine, ChoiceMade, Countdown, CurrentChoices, CurrentLine, PlayerConversation,
-        Suspended,
+        Suspended, typing::FloorTaken,
     },
     reading::CurrentRoll,
     save::SaveAppExt,
@@ -133,7 +133,7 @@ type Standing = (
     Entity,
     &'static Skipping,
     Option<&'static CurrentLine>,
-    (Has<CurrentChoices>, Has<CurrentRoll>),
+    (Has<CurrentChoices>, Has<CurrentRoll>, Has<FloorTaken>),
     Option<&'static Children>,
 );
 
@@ -143,9 +143,9 @@ pub(super) fn skip(
     mut waits: Query<&mut Countdown>,
     read: Res<ReadLines>,
 ) {
-    for (conversation, &skipping, line, (is_choosing, is_rolling), tasks) in &skipping {
+    for (conversation, &skipping, line, (is_choosing, is_rolling, is_typing), tasks) in &skipping {
         let is_new = line.is_some_and(|line| !read.contains(line.id()));
-        if is_choosing || is_rolling || (is_new && skipping == Skipping::Read) {
+        if is_choosing || is_rolling || is_typing || (is_new && skipping == Skipping::Read) {
             commands.entity(conversation).try_remove::<Skipping>();
             continue;
         }

@@ -13,7 +13,7 @@
 //! ```
 
 pub use crate::acting::movement::{
-    InSequence, MoveIntent, MovementPlugin, OwnMover, ReportArrival,
+    InSequence, MoveIntent, MovementPlugin, MovementSettings, OwnMover, ReportArrival,
 };
 pub use crate::acting::{ActingPlugin, approach::PlayerApproached};
 pub use crate::actor::manner::{Acting, Facing, Manner, MannerVariant};

@@ -26,5 +26,6 @@ pub use crate::conversation::{
     InterruptConversation, InterruptionCause, LineChanged, LineEventReached, News, Participant,
     Participants, PausedConversation, PlayerConversation, RefusalReason, Remembered,
     ResumeConversation, SpokenLine, StartConversation, StartRefused, SuspendConversation,
-    Suspended, Turn, has_news,
+    Suspended, TalkEntered, TalkLeft, Turn, actor_fact, has_news, set_actor_fact,
 };
+pub use crate::frame::frame_time::StoryPaused;

@@ -14,13 +14,16 @@
 //! }
 //! ```
 
+pub use crate::conversation::typing::{SubmitText, TakesTyping, TextEntry, TypeOption};
 pub use crate::frame::screen::ReservedRegion;
 #[cfg(feature = "input")]
-pub use crate::input::{DialogueAction, DialogueInputPlugin};
+pub use crate::input::DialogueInputPlugin;
+#[cfg(any(feature = "input", feature = "ui"))]
+pub use crate::input::{DialogueAction, DialogueButtons, DialogueButtonsPlugin, press_is_free};
 pub use crate::reading::{
-    AcceptRoll, Backlog, BacklogEntry, BacklogKind, CurrentRoll, LinesSkipped, MissingTranslations,
-    Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings, Reroll, Reveal, Selection,
-    SkipLines, Skipping, TogglePanel,
+    AcceptRoll, Backlog, BacklogEntry, BacklogKind, ButtonLabels, CurrentRoll, LinesSkipped,
+    MissingTranslations, Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings,
+    Reroll, Reveal, Selection, SkipLines, Skipping, TogglePanel,
 };
 #[cfg(feature = "ui")]
 pub use crate::ui::{

@@ -16,6 +16,7 @@
 //! }
 //! ```
 
+pub use crate::audio::clip_search::{SoundFile, SoundFilesPlugin};
 pub use crate::audio::sound::{
     EndSound, MusicDucking, SoundCaptioned, SoundEnd, SoundEnded, SoundListener, SoundMix,
     SoundOutput, SoundPlugin, SoundProgress, SoundSettings, SoundSource, StorySound,

@@ -124,6 +124,8 @@ struct Sounding {
     scope: Entity,
     speaker: Entity,
     concept: TalkName,
+    /// False while its first line waits for its words.
+    has_started: bool,
 }
 
 impl Default for Barks {

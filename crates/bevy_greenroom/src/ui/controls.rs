@@ -33,8 +33,21 @@ pub(super) enum Control {
     Toggle(Panel),
     /// Moves a panel's cursor to this row, and does this there.
     Row(usize, Navigate),
+    Key(Key),
+    TypeOption,
     /// Takes the press, and does nothing.
     Backdrop,
+}
+
+/// A key on the screen, or a button beside a text field.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Key {
+    Letter(char),
+    /// Goes to the next page of keys.
+    Shift,
+    Erase,
+    Done,
+    Leave,
 }
 
 /// On a row that the keys can move to: whether they are on it.
@@ -133,8 +146,9 @@ pub(super) fn activate(
             commands.trigger(crate::film::sequence::SkipSequence::of(sequence))
         }
         Control::Toggle(panel) => commands.trigger(TogglePanel(panel)),
-        // The panel answers for its own rows.
-        Control::Row(..) | Control::Backdrop => {}
+        Control::TypeOption => commands.trigger(crate::conversation::typing::TypeOption),
+        // The panel and the text field answer for their own.
+        Control::Row(..) | Control::Key(_) | Control::Backdrop => {}
     }
 }
 

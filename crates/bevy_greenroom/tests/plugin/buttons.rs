@@ -1,13 +1,7 @@
 //! Walking up to someone, and the buttons.
 
 use crate::support::*;
-use bevy::input::{
-    ButtonState,
-    gamepad::{
-        GamepadConnection, GamepadConnectionEvent, RawGamepadButtonChangedEvent, RawGamepadEvent,
-    },
-    mouse::MouseButtonInput,
-};
+use bevy::input::{ButtonState, mouse::MouseButtonInput};
 use leafwing_input_manager::prelude::InputMap;
 
 const LONG: &str = "Baker: This line is long enough to be still typing for a good while yet.";
@@ -140,23 +134,8 @@ fn a_click_advances() {
 fn a_gamepad_alone_plays_a_conversation() {
     use GamepadButton::{DPadUp, South};
     let mut game = TestGame::new(MENU);
-    let pad = game.world_mut().spawn_empty().id();
-    let connection = GamepadConnection::Connected {
-        name: "Pad".into(),
-        vendor_id: None,
-        product_id: None,
-    };
-    let connected = GamepadConnectionEvent::new(pad, connection);
-    game.world_mut().write_message(connected);
-    game.step();
-    for button in [South, South, DPadUp, South, South] {
-        for value in [1.0, 0.0] {
-            let change = RawGamepadButtonChangedEvent::new(pad, button, value);
-            game.world_mut()
-                .write_message(RawGamepadEvent::Button(change));
-            game.run_for(seconds(0.2));
-        }
-    }
+    let pad = connect_gamepad(&mut game);
+    tap_each(&mut game, pad, &[South, South, DPadUp, South, South]);
     assert!(game.transcript().contains(&"chose Two".into()));
     assert_eq!(game.ended(), [EndReason::Finished]);
     assert_eq!(game.world().resource::<TalkButtonLabel>().0, "A");
@@ -198,4 +177,21 @@ fn a_binding_that_is_no_button_is_read_while_the_buttons_are_still() {
         game.run_for(seconds(0.1));
         assert_eq!(game.line().unwrap(), line);
     }
+}
+
+#[test]
+fn whichever_gamepad_is_picked_up_works_unless_the_game_names_one() {
+    use GamepadButton::RightTrigger as Skip;
+    let mut game = TestGame::new("Baker: One.\nBaker: Two.\nBaker: Three.\nBaker: Four.");
+    let [first, second] = [(); 2].map(|()| connect_gamepad(&mut game));
+    game.talk_to("Baker");
+    tap_each(&mut game, second, &[Skip]);
+    tap_each(&mut game, first, &[Skip]);
+    assert_eq!(game.line().unwrap(), "Three.");
+
+    let bindings = game.only::<InputMap<DialogueAction>>();
+    let map = DialogueAction::default_bindings().with_gamepad(first);
+    game.world_mut().entity_mut(bindings).insert(map);
+    tap_each(&mut game, second, &[Skip]);
+    assert_eq!(game.line().unwrap(), "Three.");
 }

@@ -295,3 +295,38 @@ fn a_talk_starts_at_any_line_or_menu_and_nothing_before_it_runs() {
     game.request(StartConversation::new("Start").at_line("three"));
     assert_eq!(game.refused(), [RefusalReason::UnknownLine("three".into())]);
 }
+
+fn crossings(file: &str, script: &str) -> String {
+    use bevy_greenroom::{TalkEntered, TalkLeft};
+    #[derive(Resource, Default)]
+    struct Path(Vec<String>);
+    let game = TestGame::builder().file(file, script).with(|app| {
+        app.init_resource::<Path>()
+            .add_observer(|on: On<TalkEntered>, mut it: ResMut<Path>| {
+                it.0.push(format!("+{}", on.entered))
+            })
+            .add_observer(|on: On<TalkLeft>, mut it: ResMut<Path>| {
+                it.0.push(format!("-{}", on.left))
+            })
+            .add_observer(|on: On<LineChanged>, mut it: ResMut<Path>| {
+                it.0.push(on.line.text().into())
+            });
+    });
+    let mut game = game.build();
+    game.request(StartConversation::new("Start"));
+    while game.line().is_some() {
+        game.advance();
+    }
+    game.world().resource::<Path>().0.join(" ")
+}
+
+#[test]
+fn entering_and_leaving_each_talk_is_announced_in_order() {
+    let yarn = "title: Start\n---\nA\n<<detour Aside>>\n<<jump Hall>>\n===\n\
+        title: Aside\n---\nB\n===\ntitle: Hall\n---\n<<jump Last>>\n===\ntitle: Last\n---\nC\n===\n";
+    let ink = "A{nothing()}\n-> Aside ->\n-> Hall\n== Aside\nB\n->->\n== Hall\n-> Last\n\
+        == Last\nC\n-> END\n== function nothing()\n~ return\n";
+    let path = "+Start A +Aside B -Aside -Start +Hall -Hall +Last C -Last";
+    assert_eq!(crossings("a.yarn", yarn), path);
+    assert_eq!(crossings("a.ink", ink), path);
+}

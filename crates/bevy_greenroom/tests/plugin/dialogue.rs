@@ -6,6 +6,7 @@ mod drawing;
 mod panels;
 mod reading;
 pub mod screen;
+mod typing;
 pub mod village;
 
 use crate::support::*;

@@ -443,3 +443,24 @@ Smith: I last saw it in the soup. #to:Baker
         staging(&game)
     );
 }
+
+#[test]
+fn with_the_setting_a_talk_outlasts_a_stage_that_is_streamed_out() {
+    let mut game = TestGame::staged(CHAT);
+    game.world_mut()
+        .resource_mut::<StagingSettings>()
+        .outlasts_stage = true;
+    let before = game.camera();
+    game.talk_to("Baker");
+    read_on(&mut game);
+    let stage = game.only::<Stage>();
+    game.world_mut().despawn(stage);
+    read_on(&mut game);
+
+    assert_eq!(game.ended(), []);
+    assert_eq!(
+        game.line().unwrap(),
+        "Put it on the counter, beside the buns."
+    );
+    assert_eq!(game.camera(), before);
+}

@@ -109,3 +109,32 @@ pub fn listen<E: Event + Clone>(app: &mut App) {
 pub fn heard<E: Event>(game: &TestGame) -> &[E] {
     &game.world().resource::<Heard<E>>().0
 }
+
+pub fn connect_gamepad(game: &mut TestGame) -> Entity {
+    use bevy::input::gamepad::{GamepadConnection, GamepadConnectionEvent};
+    let pad = game.world_mut().spawn_empty().id();
+    let connection = GamepadConnection::Connected {
+        name: "Pad".into(),
+        vendor_id: None,
+        product_id: None,
+    };
+    let connected = GamepadConnectionEvent::new(pad, connection);
+    game.world_mut().write_message(connected);
+    game.step();
+    pad
+}
+
+pub fn tap_each(game: &mut TestGame, pad: Entity, buttons: &[GamepadButton]) {
+    use bevy::input::gamepad::{RawGamepadButtonChangedEvent, RawGamepadEvent};
+    for (&button, value) in buttons.iter().flat_map(|it| [(it, 1.0), (it, 0.0)]) {
+        let change = RawGamepadButtonChangedEvent::new(pad, button, value);
+        game.world_mut()
+            .write_message(RawGamepadEvent::Button(change));
+        game.run_for(seconds(0.2));
+    }
+}
+
+pub fn place_of(game: &TestGame, name: &str) -> Vec3 {
+    let pose = game.world().get::<Transform>(game.actor(name));
+    pose.unwrap().translation
+}

@@ -135,7 +135,7 @@ impl Improvising {
 }
 
 /// The end of the input is an empty line.
-fn ask(prompt: &str) -> io::Result<String> {
+pub fn ask(prompt: &str) -> io::Result<String> {
     if io::stdin().is_terminal() {
         write!(io::stderr(), "{prompt}")?;
     }

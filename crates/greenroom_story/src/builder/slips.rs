@@ -4,6 +4,7 @@
 
 mod doubts;
 mod keywords;
+mod named_facts;
 mod spelling;
 
 use super::StoryBuilder;
@@ -63,6 +64,7 @@ impl StoryBuilder {
         self.doubt_commands(&mut doubts);
         self.doubt_tags(&mut doubts);
         self.doubt_speakers(&mut doubts);
+        self.doubt_named_facts(&mut doubts);
         for (span, warning) in doubts.found {
             self.findings.report(span, warning);
         }

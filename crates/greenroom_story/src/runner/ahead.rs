@@ -11,6 +11,27 @@ use crate::{
 const MOST_STEPS: usize = 256;
 
 impl Runner {
+    /// The line that is shown, and those that an interjected talk has put off.
+    #[doc(hidden)]
+    pub fn standing_lines(&self) -> Vec<LineId> {
+        let graph = &self.story.graph;
+        let frames = self.strands.iter().flat_map(|strand| &strand.frames);
+        let plain = frames.filter_map(|frame| match frame.place {
+            Place::At(node) if let Kind::Line(line) = graph.nodes[node].kind => {
+                Some(graph.line_id(line))
+            }
+            _ => None,
+        });
+        let weaves = self.strands.iter().flat_map(|strand| {
+            let aside = strand.aside.iter().map(|(_, weave)| weave);
+            aside.chain([&strand.weave])
+        });
+        let woven = weaves.filter_map(|it| it.due.as_ref()).chain(self.line());
+        Vec::from_iter(Set::from_iter(
+            plain.chain(woven.map(|it| it.id())).cloned(),
+        ))
+    }
+
     /// Whether a menu comes straight after the line that is shown, with no line or condition
     /// between them.
     pub fn has_menu_next(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Floor, Frame, Place, Runner, Status, action, present::Presenter};
+use super::{Crossing, Floor, Frame, Place, Runner, Status, action, present::Presenter};
 use crate::{
     Action, Beat, RunError, RunErrorKind, StartError, Ticket, Wait,
     arena::{LineIx, NodeIx, TalkIx},
@@ -112,7 +112,10 @@ impl Runner {
                 match body.map_err(|error| error.at(story, roots[0]))? {
                     Some(root) => {
                         Self::count_entry(evaluator, first, [None; 2])?;
-                        self.strands[strand].top().place = Place::Into(root);
+                        let frame = self.strands[strand].top();
+                        frame.place = Place::Into(root);
+                        let way = frame.way;
+                        self.cross(Crossing::Entered, (talk, way), evaluator);
                         return Ok(Moved::On);
                     }
                     None => None,
@@ -362,16 +365,14 @@ impl Runner {
         evaluator: &mut Evaluator,
     ) -> Result<(), RunError> {
         let graph = &evaluator.story.graph;
-        for frame in self.strands[strand]
-            .frames
-            .drain(keep..)
-            .filter(|frame| !frame.is_fork)
+        while self.strands[strand].frames.len() > keep
+            && let Some(frame) = self.strands[strand].frames.pop()
         {
-            if let Some(node) = frame.place.node().filter(|_| evaluator.trial.is_none()) {
-                evaluator
-                    .state_mut()?
-                    .memory
-                    .note_left(graph, graph.body_of(node));
+            let is_counted = !frame.is_fork && evaluator.trial.is_none();
+            if let Some(node) = frame.place.node().filter(|_| is_counted) {
+                let body = graph.body_of(node);
+                evaluator.state_mut()?.memory.note_left(graph, body);
+                self.cross(Crossing::Left, (body.talk, frame.way), evaluator);
             }
         }
         Ok(())

@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    FactName, LineId, Salience, TalkName,
+    FactName, LineId, Salience, TalkName, Value,
     code::loose::Datum,
     graph::{Arm, Body, Graph},
 };
@@ -41,6 +41,9 @@ pub(crate) struct Memory {
     /// The loose values of the facts whose own values say less.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub exact: BTreeMap<FactName, Datum>,
+    /// Each person's own values of facts.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub own: BTreeMap<Box<str>, BTreeMap<FactName, Value>>,
 }
 
 fn is_zero<T: Default + PartialEq>(count: &T) -> bool {

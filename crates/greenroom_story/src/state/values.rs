@@ -115,6 +115,25 @@ impl StoryState {
             self.kept.insert(name, value);
         }
 
+        for own in self.memory.own.values_mut() {
+            for (name, value) in std::mem::take(own) {
+                let name = now(&name);
+                let Some(value) = converter.convert(&name, value) else {
+                    continue;
+                };
+                if let Some(Fact::Stored { default, .. }) = facts.items.get(&name)
+                    && default.value_type() != value.value_type()
+                {
+                    converter.report.push(Note::FactReset {
+                        name: name.clone(),
+                        was: value.clone(),
+                        now: default.value_type(),
+                    });
+                }
+                own.insert(name, value);
+            }
+        }
+
         self.memory.later.retain_mut(|pending| {
             pending.fact = now(&pending.fact);
             let Some(value) = converter.convert(&pending.fact, pending.value.clone()) else {

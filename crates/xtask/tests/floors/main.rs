@@ -10,7 +10,7 @@ const FLOORS: &[&[&str]] = &[
     &["frame", "story", "actor", "hold", "save"],
     &["conversation"],
     &["reading", "audio", "acting"],
-    &["film", "town"],
+    &["film", "town", "improvising"],
     &["ui", "input"],
     &[
         "plugins",

@@ -1,24 +1,26 @@
 //! The clips that are playing or may play soon. Every other is let go.
 
-use super::clip::{Audio, SoundClip};
+use super::{
+    clip::{Audio, SoundClip},
+    track::Track,
+};
 use crate::{
     audio::{
-        sound::{SoundOutput, SoundProgress, SoundSource, StorySound, Upcoming},
-        voice::{VoiceFolder, VoiceSettings},
+        clip_search::ClipSearch,
+        sound::{SoundOutput, SoundSource, StorySound, Upcoming},
     },
     conversation::talkable::{TalkTarget, Talkable},
     conversation::{ChoicesOffered, LineChanged, Playing},
     frame::frame_time::frame_length,
-    story::ActiveStory,
 };
 use bevy::{
-    asset::{AssetPath, AssetServerMode, LoadState, handle_internal_asset_events},
+    asset::{AssetPath, LoadState, handle_internal_asset_events},
     platform::{collections::HashMap, time::Instant},
     prelude::*,
-    tasks::{IoTaskPool, Task, futures::check_ready},
+    tasks::{Task, futures::check_ready},
 };
-use greenroom_story::{CLIP_FOLDER, Locale, clip_names};
-use std::{path::PathBuf, sync::Arc, time::Duration};
+use greenroom_story::Locale;
+use std::{sync::Arc, time::Duration};
 
 /// How many lines of each conversation are loaded ahead.
 const LINES_AHEAD: usize = 4;
@@ -77,8 +79,7 @@ struct Entry {
 }
 
 enum State {
-    /// Asking the asset server for a file that is not there would log an error.
-    Searching(Task<Option<Handle<SoundClip>>>),
+    Searching(Task<Option<AssetPath<'static>>>),
     Loading(Handle<SoundClip>),
     Ready(Handle<SoundClip>, usize),
     Absent,
@@ -132,7 +133,7 @@ impl LoadedClips {
                 if found.is_none() && matches!(source, SoundSource::File(_)) {
                     trouble = Some("there is no such asset; check its path".to_owned());
                 }
-                *state = found.map_or(State::Absent, State::Loading);
+                *state = found.map_or(State::Absent, |path| State::Loading(server.load(path)));
             }
             if let State::Loading(handle) = state {
                 let broken = |why: &dyn std::fmt::Display| {
@@ -161,77 +162,20 @@ impl LoadedClips {
     }
 }
 
-/// The folders that a line's clip may be in, best first.
-fn voice_folders(
-    active: &ActiveStory,
-    folder: Option<&VoiceFolder>,
-    locale: Option<&Locale>,
-) -> impl Iterator<Item = AssetPath<'static>> + use<> {
-    let story = active.story();
-    let nearest = story
-        .zip(locale)
-        .into_iter()
-        .flat_map(|(story, it)| story.locales_for(it));
-    let base = story.map(|story| story.base_locale());
-    // The clips of a language need not have any text beside them.
-    let own = locale.into_iter().map(Locale::as_str);
-    let others = nearest.filter(|&it| Some(it) != base).map(Locale::as_str);
-    let language = locale.map(Locale::language);
-    let base = base.into_iter().flat_map(|it| [it.as_str(), it.language()]);
-    let mut tags: Vec<String> = Vec::new();
-    for tag in own.chain(others).chain(language).chain(base) {
-        if !tags.iter().any(|known| known == tag) {
-            tags.push(tag.to_owned());
-        }
-    }
-    let beside_story = || Some(within(&active.path()?.parent()?, CLIP_FOLDER));
-    let root = folder.and_then(|it| it.0.clone()).or_else(beside_story);
-    tags.into_iter()
-        .filter_map(move |tag| Some(within(root.as_ref()?, &tag)))
-}
-
-fn within(folder: &AssetPath, name: &str) -> AssetPath<'static> {
-    let path: PathBuf = folder.path().join(name);
-    AssetPath::from_path_buf(path).with_source(folder.source().clone_owned())
-}
-
-async fn find(
-    server: AssetServer,
-    candidates: Vec<AssetPath<'static>>,
-) -> Option<Handle<SoundClip>> {
-    for path in candidates {
-        let source = server.get_source(path.source()).ok()?;
-        let reader = match server.mode() {
-            AssetServerMode::Unprocessed => source.reader(),
-            AssetServerMode::Processed => source.processed_reader().ok()?,
-        };
-        let exists = reader.read(path.path()).await.is_ok();
-        if exists {
-            return Some(server.load(path));
-        }
-    }
-    None
-}
-
-/// What decides which file a line's clip is. Without the voice plugin, only the story does.
-type Language<'w> = (
-    Res<'w, ActiveStory>,
-    Option<Res<'w, VoiceFolder>>,
-    Option<Res<'w, VoiceSettings>>,
-);
-
 pub(super) fn load_needed(
     (mut commands, mut loaded): (Commands, ResMut<LoadedClips>),
-    (sounds, upcoming): (Query<&StorySound, Without<SoundProgress>>, Query<&Upcoming>),
+    (sounds, upcoming): (Query<&StorySound, Without<Track>>, Query<&Upcoming>),
     (target, talkables): (Res<TalkTarget>, Query<&Talkable>),
-    (active, folder, settings): Language,
-    (server, clips): (Res<AssetServer>, Res<Assets<SoundClip>>),
+    (search, clips): (ClipSearch, Res<Assets<SoundClip>>),
     (time, output): (Res<Time<Real>>, Res<SoundOutput>),
     mut spoken: Local<Option<Locale>>,
 ) {
     let loaded = &mut *loaded;
-    let locale = settings.as_ref().and_then(|it| it.locale.as_ref());
-    let has_moved = folder.as_ref().is_some_and(DetectChanges::is_changed);
+    let (active, locale) = (&search.active, search.locale());
+    let has_moved = search
+        .folder
+        .as_ref()
+        .is_some_and(DetectChanges::is_changed);
     if active.is_changed() || has_moved || spoken.as_ref() != locale {
         *spoken = locale.cloned();
         loaded
@@ -255,18 +199,11 @@ pub(super) fn load_needed(
             entry.unwanted_for = None;
             continue;
         }
-        let candidates = match source {
-            SoundSource::File(path) => vec![path.clone()],
-            SoundSource::Line(id) => {
-                let files = clip_names(id);
-                let folders = voice_folders(&active, folder.as_deref(), locale);
-                let paths = folders.flat_map(|at| files.iter().map(move |file| within(&at, file)));
-                paths.collect()
-            }
-            SoundSource::Blip => continue,
-        };
+        if *source == SoundSource::Blip {
+            continue;
+        }
         let entry = Entry {
-            state: State::Searching(IoTaskPool::get().spawn(find(server.clone(), candidates))),
+            state: State::Searching(search.find(source)),
             unwanted_for: None,
         };
         loaded.entries.insert(source.clone(), entry);
@@ -275,7 +212,7 @@ pub(super) fn load_needed(
         let lingers = |time| matches!(source, SoundSource::File(_)) && time < EFFECTS_LINGER;
         entry.unwanted_for.is_none_or(lingers)
     });
-    loaded.poll(&server, &clips);
+    loaded.poll(&search.server, &clips);
     let is_loading =
         |sound: &StorySound| matches!(loaded.look_up(&sound.source, &clips), Lookup::Loading);
     if *output != SoundOutput::Device && sounds.iter().any(is_loading) {
@@ -284,7 +221,7 @@ pub(super) fn load_needed(
 }
 
 /// Holds the frame until every sound that wants to start can, so that offline runs are all alike.
-fn wait_offline(world: &mut World, waiting: &mut QueryState<&StorySound, Without<SoundProgress>>) {
+fn wait_offline(world: &mut World, waiting: &mut QueryState<&StorySound, Without<Track>>) {
     let began = Instant::now();
     let mut is_loading = |world: &World| {
         let (loaded, clips) = (world.resource::<LoadedClips>(), world.resource());

@@ -75,7 +75,9 @@ impl Mixer {
             Self::Stepped(manager) => manager.main_track(),
             Self::Closed => {
                 let device = (output == SoundOutput::Device).then(manager);
-                let warn = |error: &_| warn!("there is no sound device, so all is silent: {error}");
+                let warn = |error: &_| {
+                    warn!("there is no sound device, so all is silent until there is one: {error}")
+                };
                 *self = match device.and_then(|device| device.inspect_err(warn).ok()) {
                     Some(device) => Self::Device(device),
                     None => {
@@ -86,6 +88,14 @@ impl Mixer {
                 self.open(output)
             }
         }
+    }
+
+    /// Looks again for a device that was not there. True if it has found one.
+    pub(super) fn find_device(&mut self) -> bool {
+        let found = matches!(self, Self::Stepped(_))
+            .then(manager)
+            .and_then(Result::ok);
+        found.map(|device| *self = Self::Device(device)).is_some()
     }
 
     /// Gives up on a device that has stopped playing. The next sound looks for another.

@@ -11,8 +11,9 @@ use crate::{
         Background, Conversation, ConversationSettings, Origin, Playing, Roster, Waiting, cast,
         despawn,
         hooks::{FiredEvents, Occupying},
+        partner::Partner,
     },
-    frame::frame_time::frame_length,
+    frame::frame_time::{frame_length, is_paused},
     hold::{ActorHeld, Held},
     save::{SaveAppExt, add_to_report},
     story::{Facts, StoryChanged},
@@ -20,7 +21,7 @@ use crate::{
 use bevy::prelude::*;
 use greenroom_story::{Note, SavedRunner, TalkName};
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 /// A listener has to come this much nearer than where they lost the thread, so that it does not
 /// stop and start at the edge.
@@ -45,6 +46,8 @@ pub struct PausedConversation {
     renamed: Option<TalkName>,
     line_events: FiredEvents,
     bridge: Option<TalkName>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    partner: Option<Arc<Partner>>,
     /// `None` for the player's own conversation, which waits until its talk is started again.
     background: Option<Background>,
     /// Everyone but the player.
@@ -93,6 +96,7 @@ impl PausedConversation {
 
     fn resume_into(self, waiting: &mut Waiting) {
         waiting.origin = Origin::Saved(Box::new(self.runner));
+        waiting.partner = self.partner;
         (waiting.bridge, waiting.fired) = (self.bridge, self.line_events);
     }
 }
@@ -107,6 +111,7 @@ pub(super) fn pause(world: &mut World, entity: Entity, bridge: Option<TalkName>)
         renamed: None,
         line_events: FiredEvents::of(world, entity),
         bridge,
+        partner: present.partner.clone(),
         background: world.get(entity).copied(),
         members: others
             .map(|it| Member {
@@ -179,6 +184,9 @@ pub(in crate::conversation) fn resume_paused(
     players: &mut QueryState<Entity, With<PlayerActor>>,
     occupied: &mut QueryState<&Occupying>,
 ) {
+    if is_paused(world) {
+        return;
+    }
     let step = frame_length(world.resource());
     let player = players.iter(world).next();
     let settings = world.resource::<ConversationSettings>().clone();

@@ -8,7 +8,7 @@ use crate::{
     acting::sight,
     actor::bodies::Poses,
     film::settings::StagingSettings,
-    frame::frame_time::frame_length,
+    frame::frame_time::StoryTime,
     hold::{Hold, StoryCamera, hold},
 };
 use bevy::{anti_alias::taa::TemporalAntiAliasing, ecs::system::SystemParam, prelude::*};
@@ -80,7 +80,7 @@ pub(super) fn choose(
     shots: Query<(Entity, &CameraShot)>,
     hand_backs: Query<(Entity, Has<Children>), With<HandBack>>,
     (cameras, mut histories): (StoryCameras, Query<&mut TemporalAntiAliasing>),
-    (settings, time): (Res<StagingSettings>, Res<Time<Real>>),
+    (settings, time): (Res<StagingSettings>, StoryTime),
     poses: Poses,
 ) {
     let before = driven.0.take();
@@ -115,7 +115,7 @@ pub(super) fn choose(
             .map(|drive| going_home(drive, &cameras, settings.hand_back)),
     };
 
-    let step = frame_length(&time);
+    let step = time.passed();
     if let Some(travel) = drive.as_mut().and_then(|it| it.travel.as_mut()) {
         is_cut = travel.is_blocked;
         travel.age += step;

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     conversation::Suspended,
-    frame::frame_time::frame_length,
+    frame::frame_time::{frame_length, is_paused},
     hold::{Hold, hold},
     story::{ActiveStory, StoryChanged, StoryStatus, announce},
 };
@@ -107,7 +107,7 @@ fn play(world: &mut World, scope: Entity) {
         return end(world, scope, reason);
     }
     let waits = |conversation| world.get::<Suspended>(conversation).is_some();
-    let paused = cued.suspended || cued.conversation.is_some_and(waits);
+    let paused = cued.suspended || is_paused(world) || cued.conversation.is_some_and(waits);
     let skips = cued.skip_asked;
     // Its sounds and performances are children, and stop with it.
     match (paused, world.get::<Suspended>(scope).is_some()) {

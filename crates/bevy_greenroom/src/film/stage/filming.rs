@@ -171,7 +171,8 @@ pub(super) fn follow(
             bodies.all(|it| poses.world_pose(it).is_finite() && sets.drawn.pose(it).is_finite());
         let failure = (lost.as_ref().map(|_| NotStaged::NoStage))
             .or_else(|| strayed(&sets, filming.stage, present, &in_sequence).filter(|_| is_sound));
-        if let Some(reason) = lost.filter(|_| is_started) {
+        let goes_on = crew.settings.outlasts_stage && lost == Some(EndReason::StageGone);
+        if let Some(reason) = lost.filter(|_| is_started && !goes_on) {
             crew.commands
                 .trigger(EndConversation::of(entity).because(reason));
         }

@@ -7,8 +7,9 @@ use crate::{
     conversation::{
         SpokenLine, bindings,
         hooks::{Occupying, SaidAside},
+        wording::{self, AwaitingWords},
     },
-    frame::frame_time::frame_length,
+    frame::frame_time::StoryTime,
     reading::ReadingSettings,
     story::{TextLocale, announce},
 };
@@ -50,7 +51,7 @@ impl Barking {
     }
 }
 
-pub(super) fn begin(world: &mut World, bark: Bark) {
+pub(super) fn begin(world: &mut World, mut bark: Bark) {
     let actor = actor_of(bark.speaker);
     let scope = world
         .spawn(Name::new(format!("Bark {}", bark.concept)))
@@ -60,11 +61,21 @@ pub(super) fn begin(world: &mut World, bark: Bark) {
         scope,
         speaker: actor,
         concept: bark.concept.clone(),
+        has_started: false,
     };
     world.resource_mut::<Barks>().sounding.push(sounding);
-    let Some(line) = say_next(world, scope, actor, bark.lines.into_iter().rev().collect()) else {
-        return;
-    };
+    let lines = std::mem::take(&mut bark.lines).into_iter().rev().collect();
+    say_next(world, scope, actor, lines, move |world, line| {
+        announce_start(world, scope, bark, line);
+    });
+}
+
+fn announce_start(world: &mut World, scope: Entity, bark: Bark, line: SpokenLine) {
+    let actor = actor_of(bark.speaker);
+    let sounding = &mut world.resource_mut::<Barks>().into_inner().sounding;
+    if let Some(sounding) = sounding.iter_mut().find(|it| it.id == bark.id) {
+        sounding.has_started = true;
+    }
     debug!("{actor} barks `{}`", bark.concept);
     let started = BarkStarted {
         actor,
@@ -86,13 +97,37 @@ pub(super) fn begin(world: &mut World, bark: Bark) {
     }
 }
 
+/// `then` is given the line once it is being said. With no line left, nothing happens.
 fn say_next(
     world: &mut World,
     scope: Entity,
     actor: Entity,
     mut later: Vec<Line>,
+    then: impl FnOnce(&mut World, SpokenLine) + Send + Sync + 'static,
+) {
+    let Some(mut line) = later.pop() else { return };
+    // It is worded for whoever says it.
+    if let Some(speaker) = world
+        .get::<Actor>(actor)
+        .filter(|_| line.tag("improvise").is_some())
+    {
+        line = line.said_by(speaker.name.as_str().into());
+    }
+    wording::word(world, scope, line, move |world, line| {
+        if let Some(line) = say(world, scope, actor, &line, later) {
+            then(world, line);
+        }
+    });
+}
+
+fn say(
+    world: &mut World,
+    scope: Entity,
+    actor: Entity,
+    line: &Line,
+    later: Vec<Line>,
 ) -> Option<SpokenLine> {
-    let line = SpokenLine::said_by(world, actor, &later.pop()?);
+    let line = SpokenLine::said_by(world, actor, line);
     let sound = line.tag("novoice").is_none().then(|| {
         let sound = StorySound::line(line.recording_id())
             .at(actor)
@@ -130,6 +165,7 @@ pub(super) fn end(world: &mut World, id: BarkId, finished: bool) {
         scope,
         speaker,
         concept,
+        has_started,
         ..
     } = barks.sounding.remove(place);
     debug!("the bark `{concept}` ended; finished: {finished}");
@@ -140,6 +176,9 @@ pub(super) fn end(world: &mut World, id: BarkId, finished: bool) {
     }
     if let Ok(scope) = world.get_entity_mut(scope) {
         scope.despawn();
+    }
+    if !has_started {
+        return;
     }
     announce(
         world,
@@ -155,7 +194,7 @@ pub(super) fn end(world: &mut World, id: BarkId, finished: bool) {
 /// The time that passes for barks, which stop with the sound.
 #[derive(SystemParam)]
 pub(super) struct BarkClock<'w> {
-    time: Res<'w, Time<Real>>,
+    time: StoryTime<'w>,
     sound: Option<Res<'w, SoundSettings>>,
 }
 
@@ -163,7 +202,7 @@ impl BarkClock<'_> {
     pub(super) fn passed(&self) -> Duration {
         match self.sound.as_ref().is_some_and(|sound| sound.paused) {
             true => Duration::ZERO,
-            false => frame_length(&self.time),
+            false => self.time.passed(),
         }
     }
 }
@@ -171,12 +210,15 @@ impl BarkClock<'_> {
 pub(super) fn follow(
     mut commands: Commands,
     barks: Res<Barks>,
-    mut all: Query<&mut Barking>,
+    (mut all, unworded): (Query<&mut Barking>, Query<(), With<AwaitingWords>>),
     (actors, entities): (Query<(), With<Actor>>, &Entities),
     (settings, locale): (Res<ReadingSettings>, Res<TextLocale>),
     clock: BarkClock,
 ) {
     for &Sounding { id, scope, .. } in &barks.sounding {
+        if unworded.contains(scope) {
+            continue;
+        }
         let Some(mut barking) = (all.get_mut(scope).ok()).filter(|it| actors.contains(it.actor))
         else {
             commands.queue(move |world: &mut World| end(world, id, false));
@@ -193,8 +235,9 @@ pub(super) fn follow(
             let (actor, later) = (barking.actor, std::mem::take(&mut barking.later));
             commands.queue(move |world: &mut World| {
                 let is_there = world.get_entity(scope).is_ok();
-                if !is_there || say_next(world, scope, actor, later).is_none() {
-                    end(world, id, is_there);
+                match is_there && !later.is_empty() {
+                    true => say_next(world, scope, actor, later, |_, _| {}),
+                    false => end(world, id, is_there),
                 }
             });
         } else if barking.locale != *locale {

@@ -3,6 +3,7 @@
 use super::simulation::Simulation;
 use crate::{
     conversation::{PlayerConversation, bindings::StoryAppExt},
+    frame::frame_time::StoryPaused,
     story::{ActiveStory, Facts},
 };
 use bevy::prelude::*;
@@ -135,12 +136,13 @@ pub(super) fn tick(
     simulation: Res<Simulation>,
     story: Res<ActiveStory>,
     talking: Query<(), With<PlayerConversation>>,
-    time: Res<Time<Virtual>>,
+    (time, paused): (Res<Time<Virtual>>, Res<StoryPaused>),
 ) {
     let town = &simulation.town;
     let calendar = town.schedules().calendar();
     let frame = calendar.clock_duration(time.delta()).as_seconds();
     let stopped = clock.paused
+        || paused.0
         || story.story().is_none()
         || !(clock.runs_in_conversations || talking.is_empty());
     let rate = if frame == 0.0 || stopped && !clock.driven {

@@ -7,7 +7,7 @@ use super::{
     simulation::Simulation,
 };
 use crate::{
-    acting::movement::{MoveIntent, OwnMover, ReportArrival},
+    acting::movement::{MoveIntent, OwnMover, ReportArrival, giving_way::GivingWay},
     actor::{Actor, bodies::Bodies},
     hold::ActorHeld,
 };
@@ -16,7 +16,9 @@ use greenroom_schedule::Place;
 use greenroom_story::SpeakerName;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(report_arrival).add_observer(take_back);
+    app.add_observer(report_arrival)
+        .add_observer(take_back::<OwnMover>)
+        .add_observer(take_back::<GivingWay>);
 }
 
 fn report_arrival(
@@ -29,7 +31,7 @@ fn report_arrival(
     }
 }
 
-fn take_back(removed: On<Remove, OwnMover>, mut commands: Commands) {
+fn take_back<Mover: Component>(removed: On<Remove, Mover>, mut commands: Commands) {
     let entity = removed.entity;
     commands.queue(move |world: &mut World| {
         if let Some(actor) = world.get::<Scheduled>(entity).map(|s| s.name().clone()) {
@@ -41,10 +43,12 @@ fn take_back(removed: On<Remove, OwnMover>, mut commands: Commands) {
     });
 }
 
+type OffTheLine = Or<(With<OwnMover>, With<GivingWay>)>;
+
 pub(super) fn report_bodies(
     mut simulation: ResMut<Simulation>,
     areas: Res<Areas>,
-    bodies: Query<(Entity, &Scheduled), With<OwnMover>>,
+    bodies: Query<(Entity, &Scheduled), OffTheLine>,
     transforms: TransformHelper,
 ) {
     for (entity, scheduled) in &bodies {

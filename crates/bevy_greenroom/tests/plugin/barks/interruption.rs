@@ -218,3 +218,28 @@ fn a_line_that_is_said_again_after_an_interruption_does_not_fire_its_event_again
         assert_eq!(Vec::from_iter(events.map(|it| &it.name)), ["door", "crash"]);
     }
 }
+
+#[test]
+fn a_line_that_is_given_an_id_while_its_bridge_plays_repeats_no_event() {
+    let script = "title: Start\ninterrupt: resume\nbridge: Anyway\n---\n\
+        Baker: Look[event=door/] out!\n===\ntitle: Anyway\n---\nBaker: Anyway.\n===\n";
+    let tagged = script.replace("out!", "out! #line:out");
+    for is_saved in [false, true] {
+        let game = TestGame::builder().script(script);
+        let mut game = game.with(listen::<LineEventReached>).build();
+        game.talk_to("Baker");
+        game.run_for(seconds(1.0));
+        game.request(InterruptConversation::default());
+        game.talk_to("Baker");
+        assert_eq!(game.line().unwrap(), "Anyway.");
+        let save = game.save();
+        game.edit_script(&tagged);
+        if is_saved {
+            game.restore(&save);
+        }
+        game.advance();
+        assert_eq!(game.line().unwrap(), "Look out!");
+        game.advance();
+        assert_eq!(heard::<LineEventReached>(&game).len(), 1);
+    }
+}

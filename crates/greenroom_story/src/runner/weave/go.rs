@@ -6,7 +6,7 @@ use crate::{
     code::{eval::Evaluator, loose::Datum},
     graph::{Body, Go, Target},
     limits,
-    runner::{Frame, Place, Runner},
+    runner::{Crossing, Frame, Place, Runner},
     source::Way,
 };
 
@@ -84,6 +84,7 @@ impl Runner {
             own.top().said_from = (go.way == Way::Function).then(|| own.weave.output.len());
         } else if go.way != Way::Thread && from.talk != talk && evaluator.trial.is_none() {
             evaluator.state_mut()?.memory.note_left(graph, from);
+            self.cross(Crossing::Left, (from.talk, None), evaluator);
         }
         let (frame, root) = (self.strands[strand].top(), graph.talks[talk][0]);
         let body = graph.body_of(root);
@@ -97,6 +98,11 @@ impl Runner {
         };
         for (name, value) in body.parameters.iter().zip(args) {
             frame.set_local(name, value);
+        }
+        let is_call = matches!(go.way, Way::Tunnel | Way::Function);
+        let is_entering = matches!(frame.place, Place::Entering(_));
+        if go.way != Way::Thread && (is_call || from.talk != talk) && !is_entering {
+            self.cross(Crossing::Entered, (talk, Some(go.way)), evaluator);
         }
         if !body.is_member {
             Self::count_entry(evaluator, body, [Some(from.talk), from.within])?;
