@@ -54,7 +54,7 @@ pub fn write(
             &text.replace("\r\n", "\n"),
         ));
     }
-    writer.strings(&clips, |it| Record::Clips(it));
+    in_batches(&clips, |some| _ = writer.put(Record::Clips(some)));
     writer.names();
     writer.declarations();
     writer.flow();
@@ -72,6 +72,13 @@ fn number(index: impl Ix) -> u32 {
     index.get() as u32
 }
 
+fn in_batches(all: &[&str], mut put: impl FnMut(Strings)) {
+    for some in all.chunks(ITEMS_A_RECORD) {
+        let lengths = some.iter().map(|it| it.len()).collect();
+        put(Strings(&some.concat(), lengths));
+    }
+}
+
 struct Writer<'a> {
     story: &'a Story,
     blocks: Vec<Vec<u8>>,
@@ -85,13 +92,6 @@ impl<'a> Writer<'a> {
         let open = self.blocks.pop_if(|block| block.len() < BLOCK_BYTES);
         let block = records::encode(&record, open.unwrap_or_default());
         self.blocks.push_mut(block)
-    }
-
-    fn strings(&mut self, all: &[&str], record: fn(Strings) -> Record) {
-        for some in all.chunks(ITEMS_A_RECORD) {
-            let lengths = some.iter().map(|it| it.len()).collect();
-            self.put(record(Strings(&some.concat(), lengths)));
-        }
     }
 
     fn place(&mut self, span: Span) -> Place {
@@ -123,7 +123,7 @@ impl<'a> Writer<'a> {
     fn names(&mut self) {
         let Story { graph, code, .. } = self.story;
         let ids = Vec::from_iter(graph.keys.indices().map(|key| graph.keys.names.get(key)));
-        self.strings(&ids, |it| Record::Ids(it));
+        in_batches(&ids, |some| _ = self.put(Record::Ids(some)));
         for name in graph.talks.items.keys() {
             self.put(Record::Talk(name));
         }

@@ -168,11 +168,11 @@ fn a_large_pack_opens_in_many_steps_and_finish_does_those_that_are_left() {
         (0..10_000).map(|n| format!("This is the line numbered {n} of a long story.\n")),
     );
     let bytes = packed(&[("a.yarn", &node(&lines))]);
-    let (mut whole, mut steps) = (loader(&bytes), 0);
-    while whole.step() {
-        steps += 1;
-    }
-    assert!(steps > 10, "{steps} steps");
+    let steps = |loader: &mut StoryLoader| (0..).take_while(|_| loader.step()).count();
+    let mut whole = loader(&bytes);
+    let fixed = steps(&mut loader(&packed(&[("a.yarn", &node("Hello."))])));
+    // Each line has over 20 bytes of records, and a block at most 64 KiB.
+    assert!(steps(&mut whole) >= fixed + 3);
     let mut begun = loader(&bytes);
     assert!(begun.step() && begun.step());
     for loader in [whole, begun] {
