@@ -19,7 +19,6 @@ use std::path::PathBuf;
 /// It is for a game that plays the files itself, under [`SoundOutput::Game`](crate::SoundOutput::Game),
 /// and is not among the [`GreenroomPlugins`](crate::GreenroomPlugins). A text blip is left to the game.
 #[derive(Debug, Default)]
-#[non_exhaustive]
 pub struct SoundFilesPlugin;
 
 impl Plugin for SoundFilesPlugin {

@@ -11,8 +11,13 @@ use crate::{
         bodies::{Bodies, Poses},
         nearby::{self, Nearby, Tracked, Tracking},
     },
-    frame::{frame_time::StoryPaused, sets::GreenroomSystems},
+    frame::{
+        frame_time::StoryPaused,
+        order::{RequestKind, RequestQueue},
+        sets::GreenroomSystems,
+    },
     hold::Held,
+    save::StoryRestored,
     story::{ActiveStory, Facts},
 };
 use bevy::{
@@ -32,6 +37,9 @@ pub(super) fn plugin(app: &mut App) {
         .add_plugins(nearby::plugin::<Talkable>)
         .add_observer(talk_to_nearest)
         .add_observer(count_as_entered)
+        .add_observer(|_: On<StoryRestored>, mut entered: ResMut<Entered>| {
+            entered.frames_loading = 3
+        })
         .add_systems(
             PreUpdate,
             (find_target, start_on_entry)
@@ -179,7 +187,11 @@ pub(crate) struct OutOfSight(pub(crate) EntityHashSet);
 
 /// The talkables that start on entry, and have since the player last came into their range.
 #[derive(Resource, Default)]
-struct Entered(EntityHashSet);
+struct Entered {
+    all: EntityHashSet,
+    /// For how many more frames a loaded save may be putting the player back where they were.
+    frames_loading: u8,
+}
 
 pub(crate) fn find_target(
     mut target: ResMut<TalkTarget>,
@@ -239,16 +251,20 @@ fn start_on_entry(
     mut commands: Commands,
     mut entered: ResMut<Entered>,
     (target, active): (Res<TalkTarget>, Res<ActiveStory>),
-    offers: Offers,
+    (offers, requests): (Offers, Res<RequestQueue>),
 ) {
-    entered.0.retain(|&entity| offers.is_near(entity));
+    if entered.frames_loading > 0 {
+        entered.frames_loading -= 1;
+        entered.all.extend(offers.nearby.iter());
+    }
+    entered.all.retain(|&entity| offers.is_near(entity));
     // With no target, the player is busy or nothing is on offer.
-    if target.0.is_none() || active.story().is_none() {
+    if target.0.is_none() || active.story().is_none() || requests.latest_of(RequestKind::Save) > 0 {
         return;
     }
-    let is_due = |entity, it: &Talkable| it.starts_on_entry && !entered.0.contains(&entity);
+    let is_due = |entity, it: &Talkable| it.starts_on_entry && !entered.all.contains(&entity);
     if let Some(entity) = offers.nearest(is_due) {
-        entered.0.insert(entity);
+        entered.all.insert(entity);
         commands.queue(move |world: &mut World| start_if_anything_to_say(world, entity));
     }
 }
@@ -270,13 +286,13 @@ fn start_if_anything_to_say(world: &mut World, entity: Entity) {
     }
 }
 
-/// A talk that began some other way, as from a save, does not start again where it ends.
+/// A talk that began some other way does not start again where it ends.
 fn count_as_entered(on: On<ConversationStarted>, mut entered: ResMut<Entered>, offers: Offers) {
     let is_its = |entity: &Entity| {
         let talkable = offers.talkables.get(*entity);
         talkable.is_ok_and(|(it, _)| it.starts_on_entry && *it.talk == *on.talk)
     };
-    entered.0.extend(offers.nearby.iter().filter(is_its));
+    entered.all.extend(offers.nearby.iter().filter(is_its));
 }
 
 fn start(talk: &str, actor: Option<Entity>) -> StartConversation {

@@ -81,16 +81,18 @@ fn a_talk_starts_once_each_time_that_the_player_comes_into_range() {
     give(&mut game, "Baker", entry.clone());
     for times in 1..=2 {
         walk_up(&mut game);
-        let save = game.save();
+        let during = game.save();
         game.advance();
         game.run_for(seconds(2.0));
         assert_eq!((game.ended().len(), game.line()), (times, None));
 
-        let mut loaded = offering("Baker: Halt!", entry.clone());
-        loaded.restore(&save);
-        loaded.advance();
-        loaded.run_for(seconds(2.0));
-        assert_eq!(loaded.line(), None);
+        for (save, lines) in [(during, 1), (game.save(), 0)] {
+            let mut loaded = offering("Baker: Halt!", entry.clone());
+            loaded.restore(&save);
+            (0..lines).for_each(|_| loaded.advance());
+            loaded.run_for(seconds(2.0));
+            assert_eq!(loaded.line(), None);
+        }
     }
 }
 
