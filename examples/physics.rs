@@ -162,6 +162,11 @@ mod tests {
         game.world().get::<Position>(game.actor(name)).unwrap().0
     }
 
+    fn put_player(game: &mut TestGame, place: Vec3) {
+        let player = game.actor("Player");
+        game.world_mut().get_mut::<Position>(player).unwrap().0 = place;
+    }
+
     fn wait(game: &mut TestGame, seconds: f32) {
         game.run_for(Duration::from_secs_f32(seconds));
     }
@@ -200,7 +205,7 @@ mod tests {
     fn a_collider_hides_the_prompt() {
         let mut game = game();
         for (z, is_offered) in [(-1.5, false), (1.5, true)] {
-            game.place("Player", vec3(-5.0, 0.0, z));
+            put_player(&mut game, vec3(-5.0, 0.0, z));
             wait(&mut game, 0.3);
             let target = game.world().resource::<TalkTarget>().get();
             assert_eq!(target, is_offered.then(|| game.actor("Ada")));
@@ -210,7 +215,7 @@ mod tests {
     #[test]
     fn a_staged_talk_turns_the_picture_and_never_the_bodies() {
         let mut game = game();
-        game.place("Player", vec3(3.9, 0.0, 0.8));
+        put_player(&mut game, vec3(3.9, 0.0, 0.8));
         wait(&mut game, 0.5);
         let pose = |game: &TestGame, name| {
             let rotation = game.world().get::<Rotation>(game.actor(name)).unwrap();

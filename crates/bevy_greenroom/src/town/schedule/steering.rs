@@ -16,9 +16,24 @@ use greenroom_schedule::Place;
 use greenroom_story::SpeakerName;
 
 pub(super) fn plugin(app: &mut App) {
-    app.add_observer(report_arrival)
+    app.init_resource::<Placed>()
+        .add_systems(FixedPreUpdate, place_again)
+        .add_observer(report_arrival)
         .add_observer(take_back::<OwnMover>)
         .add_observer(take_back::<GivingWay>);
+}
+
+/// The bodies that the game moves, and that were put somewhere in this frame.
+#[derive(Resource, Default)]
+pub(super) struct Placed(pub(super) Vec<(Entity, Transform)>);
+
+/// Interpolation puts a body back where its last fixed step left it, as the next one begins.
+fn place_again(mut placed: ResMut<Placed>, mut bodies: Query<&mut Transform>) {
+    for (entity, pose) in placed.0.drain(..) {
+        if let Ok(mut transform) = bodies.get_mut(entity) {
+            *transform = pose;
+        }
+    }
 }
 
 fn report_arrival(
@@ -133,8 +148,11 @@ pub(super) fn refresh(world: &mut World, entity: Entity, actor: &SpeakerName, pu
         if let Some(facing) = intent.facing {
             transform.rotation = build.towards(to_local.transform_vector3(*facing));
         }
-        let pose = GlobalTransform::from(parent * transform.compute_affine());
-        body.insert(pose);
+        let transform = *transform;
+        body.insert(GlobalTransform::from(parent * transform.compute_affine()));
+        if body.contains::<OwnMover>() {
+            body.resource_mut::<Placed>().0.push((entity, transform));
+        }
     }
     body.insert(intent);
     if let Some(description) = description {

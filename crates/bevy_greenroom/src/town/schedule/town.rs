@@ -2,6 +2,7 @@
 
 use super::{
     Scheduled, WorldClock, area::Areas, cast, files::ScheduleFiles, simulation::Simulation,
+    steering::Placed,
 };
 use crate::{
     actor::bodies::{Bodies as _, Poses},
@@ -42,7 +43,9 @@ pub(super) fn settle(
     mut simulation: ResMut<Simulation>,
     (mut areas, mut clock): (ResMut<Areas>, ResMut<WorldClock>),
     (active, facts): (Res<ActiveStory>, Res<Facts>),
+    mut placed: ResMut<Placed>,
 ) {
+    placed.0.clear();
     let has_story = active.story().is_some();
     let unsettled = simulation.story_changed
         || has_story && simulation.restoring.is_some()
