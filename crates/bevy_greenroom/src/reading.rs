@@ -1,6 +1,7 @@
 //! How lines are read and options picked, apart from how either is drawn.
 
 mod backlog;
+mod buttons;
 mod consequences;
 mod pace;
 mod pages;
@@ -13,6 +14,7 @@ mod skip;
 mod translation;
 
 pub use backlog::{Backlog, BacklogEntry, BacklogKind};
+pub use buttons::ButtonLabels;
 pub use panel::{Navigate, OpenPanel, Panel, PressTaken, TogglePanel};
 pub use reveal::Reveal;
 pub use roll::{AcceptRoll, CurrentRoll, Reroll};
@@ -31,6 +33,7 @@ use bevy::prelude::*;
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<ReadingSettings>()
         .init_resource::<PressTaken>()
+        .init_resource::<ButtonLabels>()
         .add_plugins((
             backlog::plugin,
             consequences::plugin,

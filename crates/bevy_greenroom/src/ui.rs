@@ -1,23 +1,31 @@
 //! The plain box, in bevy_ui. It reads only the public components and triggers the public requests.
 
 mod access;
+mod arrow;
 mod backlog;
 mod bubbles;
 mod controls;
 mod dialogue_box;
+mod effects;
 mod fallback;
 mod icons;
+mod inline;
+mod layout;
+mod letters;
 mod look;
 mod name_plate;
 mod options;
 mod page;
 mod panel;
+mod parts;
+mod portrait;
 mod prompt;
 mod roll;
 mod scroll;
 #[cfg(feature = "sequence")]
 mod sequence;
 mod settings;
+mod sounds;
 mod story_errors;
 mod theme;
 mod toasts;
@@ -27,8 +35,9 @@ mod words;
 
 pub use bubbles::SpeechBubble;
 pub use dialogue_box::DialogueBox;
+pub use effects::{Letter, LetterEffectAppExt};
 pub use story_errors::ShowStoryErrors;
-pub use theme::{DialogueTheme, LoadTheme, OptionLayout, SpeakerTheme, Typeface};
+pub use theme::{DialogueTheme, LoadTheme, OptionLayout, SpeakerTheme, ThemeChoices, Typeface};
 
 use crate::frame::sets::GreenroomSystems;
 use bevy::{prelude::*, ui::UiSystems};
@@ -43,9 +52,11 @@ impl Plugin for DialogueUiPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<ShowStoryErrors>()
             .init_resource::<look::Look>()
+            .init_resource::<effects::LetterEffects>()
             .add_plugins((theme::plugin, access::plugin, panel::plugin, toasts::plugin))
             .add_plugins(fallback::plugin)
             .add_observer(controls::activate)
+            .add_observer(parts::redraw)
             .add_systems(
                 PreUpdate,
                 (access::click, controls::point)
@@ -57,14 +68,13 @@ impl Plugin for DialogueUiPlugin {
             .add_systems(
                 Update,
                 (
-                    theme::adopt_loaded,
-                    look::derive,
-                    dialogue_box::reserve_region,
+                    (theme::load_chosen, theme::adopt_loaded, look::derive).chain(),
+                    layout::reserve_regions,
                     dialogue_box::rebuild,
                     panel::rebuild,
                     page::type_out,
-                    page::place_ruby,
-                    wheel::follow_aim,
+                    page::place_anchored,
+                    (wheel::share_order, wheel::follow_aim).chain(),
                     options::highlight,
                     options::run_timer,
                     wheel::show_full_line,
@@ -78,6 +88,13 @@ impl Plugin for DialogueUiPlugin {
                     (sequence::rebuild, sequence::animate)
                         .chain()
                         .run_if(resource_exists::<crate::film::sequence::SequencePicture>),
+                    (letters::animate, letters::outline_new_text).chain(),
+                    (
+                        #[cfg(feature = "voice")]
+                        sounds::preload,
+                        sounds::play,
+                    )
+                        .chain(),
                     story_errors::show,
                 )
                     .chain()
@@ -92,8 +109,15 @@ impl Plugin for DialogueUiPlugin {
                     .before(UiSystems::Layout)
                     .ambiguous_with_all(),
             )
+            .add_systems(
+                PostUpdate,
+                letters::redraw
+                    .in_set(UiSystems::PostLayout)
+                    .after(bevy::ui::widget::text_system)
+                    .ambiguous_with_all(),
+            )
             // It needs the pose that the frame was drawn with.
-            .add_systems(Last, name_plate::point_at_speaker.ambiguous_with_all());
+            .add_systems(Last, arrow::point.ambiguous_with_all());
     }
 
     fn finish(&self, app: &mut App) {

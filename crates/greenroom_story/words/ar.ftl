@@ -61,6 +61,7 @@ greenroom-skip-sequence = تخطي المشهد
 
 greenroom-settings = إعدادات الحوار
 greenroom-language = اللغة
+greenroom-theme = المظهر
 greenroom-text-size = حجم النص
 greenroom-background = عتامة الخلفية
 greenroom-legible-font = خط لاتيني أوضح
@@ -70,6 +71,7 @@ greenroom-timers = مهلة الاختيار
 greenroom-captions = وصف الأصوات
 greenroom-speaker-arrow = سهم نحو المتحدث
 greenroom-remember-notices = تنبيهات العواقب
+greenroom-moving-text = النص المتحرك
 greenroom-voice-volume = مستوى صوت الكلام
 greenroom-effects-volume = مستوى المؤثرات
 greenroom-blips = أصوات الكتابة

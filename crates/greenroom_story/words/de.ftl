@@ -59,6 +59,7 @@ greenroom-skip-sequence = Szene überspringen
 
 greenroom-settings = Dialogeinstellungen
 greenroom-language = Sprache
+greenroom-theme = Stil
 greenroom-text-size = Textgröße
 greenroom-background = Deckkraft des Hintergrunds
 greenroom-legible-font = Gut lesbare Schrift
@@ -68,6 +69,7 @@ greenroom-timers = Bedenkzeit
 greenroom-captions = Untertitel für Geräusche
 greenroom-speaker-arrow = Pfeil zur sprechenden Figur
 greenroom-remember-notices = Hinweise auf Folgen
+greenroom-moving-text = Bewegter Text
 greenroom-voice-volume = Lautstärke der Stimmen
 greenroom-effects-volume = Lautstärke der Effekte
 greenroom-blips = Tippgeräusche

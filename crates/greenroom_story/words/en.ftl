@@ -59,6 +59,7 @@ greenroom-skip-sequence = Skip the scene
 
 greenroom-settings = Dialogue settings
 greenroom-language = Language
+greenroom-theme = Style
 greenroom-text-size = Text size
 greenroom-background = Background opacity
 greenroom-legible-font = High-legibility font
@@ -68,6 +69,7 @@ greenroom-timers = Time to choose
 greenroom-captions = Captions for sounds
 greenroom-speaker-arrow = Arrow to the speaker
 greenroom-remember-notices = Hints of consequences
+greenroom-moving-text = Moving text
 greenroom-voice-volume = Voice volume
 greenroom-effects-volume = Effects volume
 greenroom-blips = Typing sounds

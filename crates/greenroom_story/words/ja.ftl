@@ -56,6 +56,7 @@ greenroom-skip-sequence = シーンをスキップ
 
 greenroom-settings = 会話の設定
 greenroom-language = 言語
+greenroom-theme = スタイル
 greenroom-text-size = 文字の大きさ
 greenroom-background = 背景の不透明度
 greenroom-legible-font = 読みやすい欧文書体
@@ -65,6 +66,7 @@ greenroom-timers = 選択の制限時間
 greenroom-captions = 効果音の字幕
 greenroom-speaker-arrow = 話し手への矢印
 greenroom-remember-notices = 選択の影響の通知
+greenroom-moving-text = 動く文字
 greenroom-voice-volume = ボイス音量
 greenroom-effects-volume = 効果音の音量
 greenroom-blips = 文字送りの音

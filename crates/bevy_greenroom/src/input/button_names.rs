@@ -1,9 +1,29 @@
 //! What to call a button, on whichever of keyboard and gamepad was used last.
 
 use super::DialogueAction;
-use crate::conversation::talkable::TalkButtonLabel;
+use crate::{conversation::talkable::TalkButtonLabel, reading::ButtonLabels};
 use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
+
+/// The actions that `[button=ACTION/]` can name.
+const IN_MARKUP: [(&str, DialogueAction); 13] = {
+    use DialogueAction::*;
+    [
+        ("talk", Talk),
+        ("advance", Advance),
+        ("select", Select),
+        ("previous", Previous),
+        ("next", Next),
+        ("left", Left),
+        ("right", Right),
+        ("back", Back),
+        ("auto", Auto),
+        ("skip", Skip),
+        ("skip_read", SkipRead),
+        ("backlog", Backlog),
+        ("settings", Settings),
+    ]
+};
 
 /// The buttons that hints name, other than the talk button.
 #[derive(Resource, Default)]
@@ -13,6 +33,7 @@ pub(super) struct ButtonNames {
 
 pub(super) fn follow(
     (mut talk, mut others): (ResMut<TalkButtonLabel>, ResMut<ButtonNames>),
+    mut labels: ResMut<ButtonLabels>,
     maps: Query<Ref<InputMap<DialogueAction>>>,
     keys: Res<ButtonInput<KeyCode>>,
     gamepads: Query<&Gamepad>,
@@ -27,6 +48,9 @@ pub(super) fn follow(
     {
         talk.0 = name(&map, DialogueAction::Talk, *on_gamepad);
         others.skip = name(&map, DialogueAction::Skip, *on_gamepad);
+        labels.device = if *on_gamepad { "pad" } else { "key" }.into();
+        let names = IN_MARKUP.map(|(id, action)| (id.into(), name(&map, action, *on_gamepad)));
+        labels.names.extend(names);
     }
 }
 

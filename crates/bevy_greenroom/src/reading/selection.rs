@@ -36,6 +36,8 @@ pub struct Selection {
     spent: Option<f32>,
     #[reflect(ignore)]
     options: Vec<LineId>,
+    /// The listed options as a box has arranged them, if not as they were written.
+    pub(crate) order: Vec<usize>,
 }
 
 impl Selection {
@@ -78,16 +80,26 @@ impl Selection {
 
     /// Highlights the next option that is listed, wrapping round.
     pub fn highlight_next(&mut self, choices: &CurrentChoices) {
-        let listed = || choices.listed().map(|(index, _)| index);
-        let after = listed().find(|&index| Some(index) > self.highlighted);
-        self.highlighted = after.or_else(|| listed().next());
+        self.highlight_after(self.arranged(choices).into_iter());
     }
 
     /// Highlights the previous option that is listed, wrapping round.
     pub fn highlight_previous(&mut self, choices: &CurrentChoices) {
-        let listed = || choices.listed().map(|(index, _)| index);
-        let before = listed().filter(|&index| Some(index) < self.highlighted);
-        self.highlighted = before.last().or_else(|| listed().last());
+        self.highlight_after(self.arranged(choices).into_iter().rev());
+    }
+
+    /// Every option, with whether it is listed.
+    fn arranged(&self, choices: &CurrentChoices) -> Vec<(usize, bool)> {
+        let mut all = Vec::from_iter((0..choices.options.len()).map(|index| (index, false)));
+        choices.listed().for_each(|(index, _)| all[index].1 = true);
+        all.sort_by_key(|(index, _)| self.order.iter().position(|it| it == index));
+        all
+    }
+
+    fn highlight_after(&mut self, all: impl Iterator<Item = (usize, bool)> + Clone) {
+        let from_here = all.clone().skip_while(|it| Some(it.0) != self.highlighted);
+        let next = from_here.skip(1).chain(all).find(|it| it.1);
+        self.highlighted = next.map(|it| it.0);
     }
 
     /// Withdraws the request to confirm.

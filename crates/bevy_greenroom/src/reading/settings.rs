@@ -35,10 +35,12 @@ pub struct ReadingSettings {
     pub legible_font: bool,
     /// Whether sounds are captioned.
     pub captions: bool,
-    /// Whether an arrow points to a speaker who is off screen.
+    /// Whether an arrow points to a speaker, or a captioned sound, that is off screen.
     pub speaker_arrow: bool,
     /// Whether to say that someone will remember a choice.
     pub remember_notices: bool,
+    /// Whether markup such as `[wave]` moves letters. Reduced motion stops them too.
+    pub moving_text: bool,
 }
 
 impl Default for ReadingSettings {
@@ -57,6 +59,7 @@ impl Default for ReadingSettings {
             captions: false,
             speaker_arrow: true,
             remember_notices: true,
+            moving_text: true,
         }
     }
 }

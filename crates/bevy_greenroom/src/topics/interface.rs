@@ -18,12 +18,12 @@ pub use crate::frame::screen::ReservedRegion;
 #[cfg(feature = "input")]
 pub use crate::input::{DialogueAction, DialogueInputPlugin};
 pub use crate::reading::{
-    AcceptRoll, Backlog, BacklogEntry, BacklogKind, CurrentRoll, LinesSkipped, MissingTranslations,
-    Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings, Reroll, Reveal, Selection,
-    SkipLines, Skipping, TogglePanel,
+    AcceptRoll, Backlog, BacklogEntry, BacklogKind, ButtonLabels, CurrentRoll, LinesSkipped,
+    MissingTranslations, Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings,
+    Reroll, Reveal, Selection, SkipLines, Skipping, TogglePanel,
 };
 #[cfg(feature = "ui")]
 pub use crate::ui::{
-    DialogueBox, DialogueTheme, DialogueUiPlugin, LoadTheme, OptionLayout, ShowStoryErrors,
-    SpeakerTheme, SpeechBubble, Typeface,
+    DialogueBox, DialogueTheme, DialogueUiPlugin, Letter, LetterEffectAppExt, LoadTheme,
+    OptionLayout, ShowStoryErrors, SpeakerTheme, SpeechBubble, ThemeChoices, Typeface,
 };

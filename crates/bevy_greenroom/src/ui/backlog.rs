@@ -32,13 +32,15 @@ pub(super) fn spawn_rows(
 ) {
     for (row, (entry, line)) in entries(backlog, look).enumerate() {
         let text = look.story.text(&line, &look.locale);
+        let page = Page::whole(&text, 0.95, look.theme.text);
+        let spoken = page.spoken(look);
         let (heading, color) = heading(look, entry.kind, &line);
         let said = match &heading {
             Some(name) => {
-                let parts = [("name", name.as_str().into()), ("text", text.text().into())];
+                let parts = [("name", name.as_str().into()), ("text", spoken.into())];
                 look.phrase("says", &parts)
             }
-            None => text.text().to_owned(),
+            None => spoken,
         };
         let node = Node {
             padding: UiRect::axes(look.unit(0.5), look.unit(0.25)),
@@ -60,7 +62,7 @@ pub(super) fn spawn_rows(
                 if let Some(heading) = heading {
                     words.spawn(look.text(&heading, Weight::Bold, 0.75, color));
                 }
-                Page::whole(&text, 0.95, look.theme.text).spawn(words, look, look.column(0.0));
+                page.spawn(words, look, look.column(0.0));
             });
             if entry.voice.is_some() {
                 let side = 1.4 * look.settings.text_scale;

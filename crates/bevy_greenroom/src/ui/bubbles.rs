@@ -7,6 +7,8 @@ pub(super) use placing::place;
 use super::{
     access,
     look::{Look, Weight},
+    page::Page,
+    theme::skin::Part,
 };
 use crate::{
     conversation::{Background, Conversation, CurrentChoices, CurrentLine, SpokenLine},
@@ -14,6 +16,7 @@ use crate::{
     town::bark::Barking,
 };
 use bevy::prelude::*;
+use std::ops::Range;
 
 /// The size of a bubble's text beside the box's.
 const TEXT_SIZE: f32 = 0.85;
@@ -65,17 +68,22 @@ struct Wanted<'a> {
 }
 
 enum Content<'a> {
-    Line(&'a SpokenLine),
+    /// These bytes of a line.
+    Line(&'a SpokenLine, Range<usize>),
     Replies(&'a CurrentChoices),
 }
 
 impl<'a> Wanted<'a> {
-    fn line(source: Entity, line: &'a SpokenLine, words: &'a str) -> Self {
+    fn line(source: Entity, line: &'a SpokenLine, page: Option<Range<usize>>) -> Self {
+        let page = page.filter(|page| line.text().get(page.clone()).is_some());
+        let words = page
+            .clone()
+            .map_or(line.text(), |page| line.text()[page].trim());
         Self {
             source,
             actor: line.actor(),
             words,
-            content: Content::Line(line),
+            content: Content::Line(line, page.unwrap_or(0..line.text().len())),
         }
     }
 
@@ -102,21 +110,20 @@ pub(super) fn rebuild(
 ) {
     let barked = barks
         .iter()
-        .map(|(bark, it)| Wanted::line(bark, it.line(), it.line().text()));
+        .map(|(bark, it)| Wanted::line(bark, it.line(), None));
     let mut wanted = Vec::from_iter(barked);
     for (source, conversation, background, line, choices) in &conversations {
         if !speakers.is_within_earshot(conversation) {
             continue;
         }
         if let Some((line, reveal)) = line {
-            let page = line.text().get(reveal.page()).unwrap_or(line.text());
-            wanted.push(Wanted::line(source, line, page.trim()));
+            wanted.push(Wanted::line(source, line, Some(reveal.page())));
         } else if let Some(choices) = choices.filter(|_| *background == Background::Walking) {
             wanted.extend(
                 choices
                     .prompt
                     .iter()
-                    .map(|line| Wanted::line(source, line, line.text())),
+                    .map(|line| Wanted::line(source, line, None)),
             );
             let actor = conversation.participants().entities().next();
             wanted.push(Wanted {
@@ -153,7 +160,12 @@ fn spawn(commands: &mut Commands, look: &Look, wanted: &Wanted, serial: u64) {
     };
     let style = (node, look.background(), look.outline(), GlobalZIndex(90));
     let bubble = commands
-        .spawn((Name::new("Speech bubble"), style, Visibility::Hidden))
+        .spawn((
+            Name::new("Speech bubble"),
+            Part::Bubble,
+            style,
+            Visibility::Hidden,
+        ))
         .id();
     let tail = Node {
         position_type: PositionType::Absolute,
@@ -173,14 +185,14 @@ fn spawn(commands: &mut Commands, look: &Look, wanted: &Wanted, serial: u64) {
     let tail = commands
         .spawn((
             tail,
-            turned,
+            (turned, Part::BubbleTail),
             look.background(),
             look.outline(),
             ChildOf(bubble),
         ))
         .id();
-    match wanted.content {
-        Content::Line(line) => {
+    match &wanted.content {
+        Content::Line(line, bytes) => {
             let plate = line
                 .speaker()
                 .and_then(|name| theme.speakers.get(name.as_str())?.color);
@@ -193,10 +205,28 @@ fn spawn(commands: &mut Commands, look: &Look, wanted: &Wanted, serial: u64) {
                 );
                 commands.spawn((name, wrapping(look), ChildOf(bubble)));
             }
-            let locale = line.marked_up().locale();
-            let words = look.text_in(locale, wanted.words, Weight::Regular, TEXT_SIZE, theme.text);
-            let spoken = access::spoken(wanted.words);
-            commands.spawn((words, wrapping(look), spoken, ChildOf(bubble)));
+            let (line, mut words) = (line.marked_up(), None);
+            let page = Page {
+                bytes: bytes.clone(),
+                ..Page::whole(line, TEXT_SIZE, theme.text)
+            };
+            commands.entity(bubble).with_children(|bubble| {
+                // Bubbles of version 1 show no markup.
+                words = Some(match theme.skin.is_version_2 && !line.spans().is_empty() {
+                    true => page.spawn(bubble, look, look.column(0.0)),
+                    false => {
+                        let (locale, color) = (line.locale(), theme.text);
+                        let plain =
+                            look.text_in(locale, wanted.words, Weight::Regular, TEXT_SIZE, color);
+                        bubble.spawn(plain).id()
+                    }
+                });
+            });
+            if let Some(words) = words {
+                commands
+                    .entity(words)
+                    .insert((wrapping(look), access::spoken(page.spoken(look))));
+            }
         }
         Content::Replies(choices) => spawn_replies(commands, look, choices, wanted.source, bubble),
     }

@@ -1,6 +1,6 @@
 //! Everything that can be clicked or touched.
 
-use super::look::Look;
+use super::{look::Look, theme::skin::Part};
 use crate::{
     conversation::{CurrentChoices, PlayerConversation, talkable::TalkToNearest},
     frame::frame_time::frame_length,
@@ -151,12 +151,29 @@ impl Look {
     }
 }
 
+type Highlightable = (
+    Entity,
+    &'static Highlight,
+    Has<PanelRow>,
+    &'static mut BackgroundColor,
+    &'static mut BorderColor,
+);
+
 /// The highlight is an outline as well as a colour.
 pub(super) fn show_highlight(
+    mut commands: Commands,
     look: Res<Look>,
-    mut rows: Query<(&Highlight, &mut BackgroundColor, &mut BorderColor), Changed<Highlight>>,
+    mut rows: Query<Highlightable, Changed<Highlight>>,
 ) {
-    for (highlight, mut background, mut border) in &mut rows {
+    for (row, highlight, is_in_panel, mut background, mut border) in &mut rows {
+        commands
+            .entity(row)
+            .try_insert(match (is_in_panel, highlight.0) {
+                (false, false) => Part::Option,
+                (false, true) => Part::HighlightedOption,
+                (true, false) => Part::Row,
+                (true, true) => Part::HighlightedRow,
+            });
         (background.0, *border) = match highlight.0 {
             true => (look.tint(0.16), look.theme.accent.into()),
             false => (Color::NONE, Color::NONE.into()),

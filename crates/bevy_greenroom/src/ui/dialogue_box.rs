@@ -1,28 +1,25 @@
-//! The panel, and the part of the screen that it may take.
+//! The box, and what goes in it.
 
 use super::{
     access, icons,
+    layout::{RISE, ReservesItself},
     look::Look,
     name_plate, options,
     page::{ContinueSign, Page, prompt_page},
-    roll, toolbar, wheel,
+    portrait, roll,
+    theme::{
+        skin::{Align, Edge, NamePlace, OptionPlace, Part, PortraitPlace, Side},
+        values::Sides,
+    },
+    toolbar, wheel,
 };
 use crate::{
     conversation::{CurrentChoices, CurrentLine, PlayerConversation, SpokenLine, Suspended},
-    frame::screen::ReservedRegion,
     reading::{CurrentRoll, Reveal},
 };
 use accesskit::Role;
 use bevy::prelude::*;
 use std::ops::Range;
-
-/// The width that an average Latin letter takes at most, in text sizes.
-const LETTER: f32 = 0.58;
-/// The panel's width beyond its text's, and its greatest height, in text sizes.
-const BESIDE_TEXT: f32 = 6.0;
-const TALLEST: f32 = 10.85;
-/// The gap round the panel.
-const MARGIN: f32 = 1.0;
 
 /// Marks the plain box's panel, while there is one.
 #[derive(Component, Debug, Default)]
@@ -31,52 +28,6 @@ pub struct DialogueBox;
 
 #[derive(Component)]
 pub(super) struct BoxRoot;
-
-impl Look {
-    fn text_width(&self) -> f32 {
-        f32::from(self.settings.page_columns) * LETTER
-    }
-
-    /// The panel's width and its greatest height, in units.
-    pub(super) fn panel_size(&self) -> Vec2 {
-        let scale = self.settings.text_scale;
-        let has_portraits = self
-            .theme
-            .speakers
-            .values()
-            .any(|s| !s.portraits.is_empty());
-        let portrait = if has_portraits {
-            name_plate::PORTRAIT
-        } else {
-            0.0
-        };
-        let wanted = (self.text_width() + BESIDE_TEXT) * scale + portrait;
-        let room = self.window() - Vec2::new(2.0, 1.0) * MARGIN;
-        // What the window takes from its width, it gets back in height.
-        let squeeze = (wanted / room.x).max(1.0);
-        let extra_lines = f32::from(self.settings.page_lines.saturating_sub(2)) * 1.3;
-        let tallest = (TALLEST + extra_lines) * scale * squeeze;
-        Vec2::new(wanted, tallest).min(room - Vec2::Y * name_plate::RISE * scale)
-    }
-}
-
-pub(super) fn reserve_region(
-    mut commands: Commands,
-    look: Res<Look>,
-    mut regions: Query<&mut ReservedRegion>,
-    mut ours: Local<Option<Entity>>,
-) {
-    let around = Vec2::Y * (MARGIN + name_plate::RISE * look.settings.text_scale);
-    let size = ((look.panel_size() + around) / look.window()).min(Vec2::ONE);
-    let region = Rect::new(0.5 - size.x / 2.0, 1.0 - size.y, 0.5 + size.x / 2.0, 1.0);
-    match ours.and_then(|entity| regions.get_mut(entity).ok()) {
-        Some(mut published) => drop(published.set_if_neq(ReservedRegion(region))),
-        None => {
-            let published = (Name::new("Dialogue box region"), ReservedRegion(region));
-            *ours = Some(commands.spawn(published).id());
-        }
-    }
-}
 
 type Showing = (
     Option<(Ref<'static, CurrentLine>, &'static Reveal)>,
@@ -118,12 +69,33 @@ pub(super) fn rebuild(
     if built.is_none() {
         return;
     }
-    let root = commands.spawn(root(&look)).id();
-    let mut panel = commands.spawn((panel(&look), ChildOf(root)));
+    let menu = choices.as_deref().filter(|_| roll.is_none());
+    let speaking = match (menu, &line) {
+        (Some(menu), _) => menu.prompt.as_ref(),
+        (_, Some((line, _))) if roll.is_none() => Some(&line.line),
+        _ => None,
+    };
+    if let Some(portrait) = speaking.and_then(|line| portrait::standing(&look, line)) {
+        commands.spawn((portrait, BoxRoot));
+    }
+    let mut holder = commands.spawn(root(&look)).id();
+    // With no line to hold, the box holds the options.
+    let apart = match (look.layout().options, menu) {
+        (OptionPlace::Apart { align, width }, Some(menu))
+            if menu.prompt.is_some() && !wheel::suits(&look, menu) =>
+        {
+            let mut stack = commands.spawn((stack(&look), ChildOf(holder)));
+            stack.with_children(|stack| spawn_menu(stack, &look, menu, align, width.0));
+            holder = stack.id();
+            true
+        }
+        _ => false,
+    };
+    let mut panel = commands.spawn((panel(&look, apart), ChildOf(holder)));
     panel.with_children(|panel| {
         match (&roll, &choices, &line) {
             (Some(roll), ..) => roll::spawn(panel, &look, roll),
-            (_, Some(choices), _) => spawn_choices(panel, &look, choices),
+            (_, Some(choices), _) => spawn_choices(panel, &look, choices, apart),
             (.., Some((line, reveal))) => spawn_line(panel, &look, line, reveal),
             _ => {}
         }
@@ -132,29 +104,87 @@ pub(super) fn rebuild(
 }
 
 fn root(look: &Look) -> impl Bundle {
+    let margin = look.unit(look.margin());
+    let (top, bottom) = match look.layout().edge {
+        Edge::Top => (
+            look.unit(look.margin() + RISE * look.settings.text_scale),
+            auto(),
+        ),
+        Edge::Bottom => (auto(), margin),
+    };
+    let node = Node {
+        top,
+        bottom,
+        justify_content: match look.layout().align {
+            Align::Start => JustifyContent::FlexStart,
+            Align::Center => JustifyContent::Center,
+            Align::End => JustifyContent::FlexEnd,
+        },
+        ..look.floating(margin, margin)
+    };
     (
         Name::new("Dialogue box root"),
         BoxRoot,
         GlobalZIndex(100),
-        Node {
-            bottom: look.unit(MARGIN),
-            justify_content: JustifyContent::Center,
-            ..look.floating(look.unit(MARGIN), look.unit(MARGIN))
-        },
+        node,
     )
 }
 
-fn panel(look: &Look) -> impl Bundle {
-    let size = look.panel_size();
-    let padding = UiRect::horizontal(look.unit(1.4)).with_top(look.em(0.95));
+/// Holds the box, and a menu on its side towards the middle of the screen.
+fn stack(look: &Look) -> Node {
+    let (flex_direction, gap) = match (look.layout().edge, look.layout().name) {
+        (Edge::Top, _) => (FlexDirection::ColumnReverse, look.toolbar_scale()),
+        (_, NamePlace::OnEdge) => (FlexDirection::Column, RISE * look.settings.text_scale + 0.1),
+        (_, NamePlace::Inside) => (FlexDirection::Column, 0.3),
+    };
+    Node {
+        flex_direction,
+        width: look.unit(look.box_size().x),
+        max_height: look.unit(look.room().y),
+        ..look.column(gap)
+    }
+}
+
+fn spawn_menu(
+    stack: &mut ChildSpawnerCommands,
+    look: &Look,
+    choices: &CurrentChoices,
+    align: Align,
+    width: f32,
+) {
+    let node = Node {
+        width: look.unit((width * look.settings.text_scale).min(look.box_size().x)),
+        min_height: px(0),
+        align_self: match align {
+            Align::Start => AlignSelf::FlexStart,
+            Align::Center => AlignSelf::Center,
+            Align::End => AlignSelf::FlexEnd,
+        },
+        padding: UiRect::axes(look.unit(1.2), look.unit(0.6)),
+        border: UiRect::all(look.unit(0.07)),
+        border_radius: BorderRadius::all(look.unit(look.theme.corner_radius)),
+        ..look.column(0.25)
+    };
+    let drawn = (node, Part::Menu, look.background(), look.outline());
+    stack
+        .spawn((Name::new("Menu"), ReservesItself, drawn))
+        .with_children(|menu| {
+            options::spawn_timer(menu, look, choices);
+            options::spawn_list(menu, look, choices);
+        });
+}
+
+fn panel(look: &Look, shares_height: bool) -> impl Bundle {
+    let size = look.box_size();
     (
         Name::new("Dialogue box"),
-        DialogueBox,
+        (DialogueBox, Part::Box),
         access::node(Role::Group, look.word("dialogue")),
         Node {
             width: look.unit(size.x),
             max_height: look.unit(size.y),
-            padding: padding.with_bottom(look.unit(0.9 * toolbar::scale(look))),
+            flex_shrink: if shares_height { 0.0 } else { 1.0 },
+            padding: look.sides(look.padding(), 1.0),
             border: UiRect::all(look.unit(0.07)),
             border_radius: BorderRadius::all(look.unit(look.theme.corner_radius)),
             ..look.column(0.25)
@@ -168,16 +198,24 @@ fn spawn_line(panel: &mut ChildSpawnerCommands, look: &Look, line: &SpokenLine, 
     let page = Page {
         bytes: reveal.page(),
         is_typed: true,
+        is_line: true,
         ..Page::whole(line.marked_up(), 1.0, look.theme.text)
     };
     name_plate::spawn(panel, look, line);
-    panel.spawn(access::unseen(attributed(look, line, page.text())));
-    spawn_words(panel, look, line, &page);
+    panel.spawn(access::unseen(attributed(look, line, &page.spoken(look))));
+    spawn_words(panel, look, line, &page, true);
+    let portrait = match look.layout().portraits {
+        PortraitPlace::Inside {
+            side: Side::End,
+            size,
+        } if portrait::picture(look, line).is_some() => size.0 + 0.4,
+        _ => 0.0,
+    };
     let sign = Node {
-        bottom: look.unit(1.05 * toolbar::scale(look)),
+        bottom: look.unit(1.05 * look.toolbar_scale() + look.inset().bottom),
         ..look.floating(
             Val::Auto,
-            look.unit(0.35 + 0.9 / look.settings.text_scale.powi(3)),
+            look.unit(0.35 + 0.9 / look.settings.text_scale.powi(3) + look.inset().end + portrait),
         )
     };
     let icon = if reveal.is_last_page() {
@@ -202,44 +240,77 @@ fn attributed(look: &Look, line: &SpokenLine, text: &str) -> String {
     }
 }
 
-fn spawn_words(panel: &mut ChildSpawnerCommands, look: &Look, line: &SpokenLine, page: &Page) {
-    // A page's room, so that the box keeps its size through a run of short lines.
-    let lines = if page.is_typed {
+/// If it `fills` the box, it has a portrait and a whole page's room, so that the box keeps its size
+/// through a run of short lines.
+fn spawn_words(
+    panel: &mut ChildSpawnerCommands,
+    look: &Look,
+    line: &SpokenLine,
+    page: &Page,
+    fills: bool,
+) {
+    let lines = if fills {
         look.settings.page_lines.max(1)
     } else {
         1
     };
     let line_height = look.typeface(line.marked_up().locale()).line_height;
-    let words = Node {
-        min_height: look.em(line_height * f32::from(lines)),
-        max_width: look.em(look.text_width()),
-        flex_grow: 1.0,
-        flex_basis: px(0),
-        ..look.column(0.0)
-    };
+    let (layout, mut words) = (look.layout(), look.column(0.0));
+    (words.flex_grow, words.flex_basis) = (1.0, px(0));
+    words.min_height = look.em(line_height * f32::from(lines));
+    // Either way, they stay clear of the continue sign.
+    if layout.width.is_none() && !layout.centered_text {
+        words.max_width = look.em(look.text_width());
+    } else {
+        let start = if layout.centered_text { 1.0 } else { 0.0 };
+        words.margin = look.sides(
+            Sides {
+                start,
+                end: 1.0,
+                ..default()
+            },
+            1.0,
+        );
+    }
     let row = Node {
         align_items: AlignItems::Start,
+        justify_content: match layout.portraits {
+            PortraitPlace::Inside {
+                side: Side::End, ..
+            } => JustifyContent::SpaceBetween,
+            _ => JustifyContent::Default,
+        },
         flex_shrink: 0.0,
         ..look.row(0.8)
     };
     panel.spawn(row).with_children(|row| {
-        if let Some(portrait) = name_plate::portrait(look, line).filter(|_| page.is_typed) {
-            row.spawn(portrait);
+        if fills {
+            portrait::spawn_inside(row, look, line, Side::Start);
         }
         page.spawn(row, look, (Name::new("Line"), words));
+        if fills {
+            portrait::spawn_inside(row, look, line, Side::End);
+        }
     });
 }
 
-fn spawn_choices(panel: &mut ChildSpawnerCommands, look: &Look, choices: &CurrentChoices) {
+fn spawn_choices(
+    panel: &mut ChildSpawnerCommands,
+    look: &Look,
+    choices: &CurrentChoices,
+    apart: bool,
+) {
     if wheel::suits(look, choices) {
         wheel::spawn(panel, look, choices);
     } else {
         if let Some(prompt) = &choices.prompt {
             name_plate::spawn(panel, look, prompt);
-            spawn_words(panel, look, prompt, &prompt_page(look, prompt));
+            spawn_words(panel, look, prompt, &prompt_page(look, prompt), apart);
         }
-        options::spawn_timer(panel, look, choices);
-        options::spawn_list(panel, look, choices);
+        if !apart {
+            options::spawn_timer(panel, look, choices);
+            options::spawn_list(panel, look, choices);
+        }
     }
     let count = [("count", (choices.available().count() as u32).into())];
     let is_timed = choices.silence.is_some() && look.settings.timer_scale.is_some();

@@ -5,7 +5,7 @@ use Stroke::*;
 use bevy::prelude::*;
 
 /// Coordinates are hundredths of the icon's side, from its top left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stroke {
     Bar(f32, f32, f32, f32),
     Dot(f32, f32, f32),
@@ -84,6 +84,26 @@ const ASK: Icon = &[
 const TRADE: Icon = &[Frame(2., 2., 98., 98., 48.), Frame(32., 32., 68., 68., 4.)];
 const FIGHT: Icon = &[Bar(14., 86., 88., 12.), Bar(18., 54., 46., 82.)];
 
+/// The icons that a theme can replace, by their names among its `icons`.
+const REPLACEABLE: [(&str, Icon); 16] = [
+    ("ui:continue", DOWN),
+    ("ui:more", SILENCE),
+    ("ui:next", ONWARD),
+    ("ui:previous", BACK),
+    ("ui:arrow", ARROW),
+    ("ui:cross", CROSS),
+    ("ui:tick", TICK),
+    ("ui:auto", PLAY),
+    ("ui:skip_read", HURRY),
+    ("ui:skip_to_choice", TO_END),
+    ("ui:backlog", LINES),
+    ("ui:settings", SLIDERS),
+    ("ui:sound", SOUND),
+    ("ui:die", DIE),
+    ("ui:lock", LOCK),
+    ("ui:warning", WARNING),
+];
+
 /// The built-in icon for the tag `kind:NAME`.
 pub(super) fn of_kind(kind: &str) -> Option<Icon> {
     Some(match kind {
@@ -109,9 +129,33 @@ pub(super) fn square(side: Val) -> Node {
 impl Look {
     /// An icon, mirrored with the layout.
     pub(super) fn icon(&self, icon: Icon, side: Val, color: Color) -> impl Bundle + use<> {
-        let is_mirrored = self.is_mirrored();
-        let strokes = icon.iter().map(move |stroke| stroke.mirrored(is_mirrored));
-        draw(strokes, side, color)
+        self.icon_facing(icon, side, color, self.is_mirrored())
+    }
+
+    /// An icon that is the same in every language.
+    pub(super) fn fixed_icon(&self, icon: Icon, side: Val, color: Color) -> impl Bundle + use<> {
+        self.icon_facing(icon, side, color, false)
+    }
+
+    fn icon_facing(
+        &self,
+        icon: Icon,
+        side: Val,
+        color: Color,
+        flip_x: bool,
+    ) -> impl Bundle + use<> {
+        let name = REPLACEABLE.iter().find(|it| it.1 == icon);
+        let image = name.and_then(|it| self.theme.icons.get(it.0));
+        let picture = image.filter(|it| self.size_of(it).is_some()).map(|image| {
+            let image = ImageNode::new(image.clone()).with_color(color);
+            (square(side), ImageNode { flip_x, ..image })
+        });
+        let strokes = if picture.is_some() { &[] } else { icon };
+        let strokes = strokes
+            .iter()
+            .map(move |it| it.mirrored(flip_x).node(side, color));
+        let either = (SpawnIter(strokes), SpawnIter(picture.into_iter()));
+        (canvas(side), Children::spawn(either))
     }
 }
 
@@ -120,13 +164,13 @@ pub(super) fn draw(
     side: Val,
     color: Color,
 ) -> impl Bundle {
-    (
-        square(side),
-        LayoutConfig {
-            use_rounding: false,
-        },
-        Children::spawn(SpawnIter(strokes.map(move |s| s.node(side, color)))),
-    )
+    let strokes = strokes.map(move |stroke| stroke.node(side, color));
+    (canvas(side), Children::spawn(SpawnIter(strokes)))
+}
+
+fn canvas(side: Val) -> impl Bundle {
+    let use_rounding = false;
+    (square(side), LayoutConfig { use_rounding })
 }
 
 impl Stroke {

@@ -1,28 +1,84 @@
 //! The theme, the player's settings, the language and the window, put together for drawing.
 
-use super::{DialogueTheme, Typeface, theme::LEAST_CONTRAST};
+use super::{
+    DialogueTheme, Typeface,
+    effects::LetterEffects,
+    theme::{contrast::LEAST_CONTRAST, values::Sides},
+};
 use crate::{
-    reading::ReadingSettings,
+    reading::{ButtonLabels, ReadingSettings},
     story::{ActiveStory, TextLocale},
 };
-use bevy::{prelude::*, text::LineHeight, window::PrimaryWindow};
+use bevy::{
+    ecs::system::SystemParam, platform::collections::HashMap, prelude::*, text::LineHeight,
+    window::PrimaryWindow,
+};
 use greenroom_story::Locale;
 use greenroom_story::Story;
 use std::sync::Arc;
 
 /// Everything is drawn afresh when this changes.
 #[derive(Resource, Default)]
-pub(crate) struct Look {
+pub(super) struct Look {
     pub theme: DialogueTheme,
     pub settings: ReadingSettings,
     pub story: Arc<Story>,
     pub locale: Locale,
+    pub buttons: ButtonLabels,
+    pub effects: LetterEffects,
+    /// Whether letters must not move.
+    pub is_still: bool,
     /// The window's size.
     pixels: Vec2,
+    /// The window's pixels in one of the UI's.
+    scale_factor: f32,
+    /// The sizes of the theme's pictures that have loaded.
+    pictures: HashMap<AssetId<Image>, Vec2>,
+}
+
+/// On text in the theme's fonts.
+#[derive(Component)]
+pub(super) struct ThemedText {
+    pub size: f32,
+}
+
+/// What only a theme of version 2, or a game's effects, make a difference to.
+#[derive(SystemParam)]
+pub(super) struct Extras<'w> {
+    buttons: Res<'w, ButtonLabels>,
+    effects: Res<'w, LetterEffects>,
+    images: Option<Res<'w, Assets<Image>>>,
+    ui_scale: Option<Res<'w, UiScale>>,
+    #[cfg(feature = "stage")]
+    staging: Option<Res<'w, crate::film::settings::StagingSettings>>,
+}
+
+impl Extras<'_> {
+    fn has_reduced_motion(&self) -> bool {
+        #[cfg(feature = "stage")]
+        return self.staging.as_ref().is_some_and(|it| it.reduced_motion);
+        #[cfg(not(feature = "stage"))]
+        false
+    }
+
+    fn pictures(&self, theme: &DialogueTheme) -> impl Iterator<Item = (AssetId<Image>, Vec2)> {
+        let parts = theme.skin.parts.values();
+        let parts = parts.filter_map(|style| Some(&style.picture.as_ref()?.image));
+        let portraits = theme.speakers.values().flat_map(|it| it.portraits.values());
+        let all = parts.chain(portraits).chain(theme.icons.values());
+        all.filter_map(|it| Some((it.id(), self.images.as_ref()?.get(it)?.size_f32())))
+    }
+
+    fn differ_from(&self, look: &Look) -> bool {
+        let is_new = |(id, size)| look.pictures.get(&id) != Some(&size);
+        let has_new_picture = self.images.as_ref().is_some_and(DetectChanges::is_changed)
+            && self.pictures(&look.theme).any(is_new);
+        has_new_picture || (self.buttons.is_changed() && *self.buttons != look.buttons)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Weight {
+pub(super) enum Weight {
     Regular,
     Bold,
 }
@@ -33,6 +89,7 @@ pub(super) fn derive(
     (active, locale): (Res<ActiveStory>, Res<TextLocale>),
     windows: Query<&Window, With<PrimaryWindow>>,
     fonts: Option<Res<Assets<Font>>>,
+    extras: Extras,
     mut font_count: Local<usize>,
 ) {
     let size = windows
@@ -41,13 +98,19 @@ pub(super) fn derive(
         .map(|window| window.physical_size().as_vec2());
     let size = size.filter(|size| size.min_element() > 0.0);
     let pixels = size.unwrap_or(Vec2::new(1920.0, 1080.0));
+    let scale_factor = windows.iter().next().map_or(1.0, Window::scale_factor)
+        * extras.ui_scale.as_ref().map_or(1.0, |scale| scale.0);
+    let is_still = !settings.moving_text || extras.has_reduced_motion();
+    look.bypass_change_detection().is_still = is_still;
     let count = fonts.as_ref().map_or(0, |fonts| fonts.len());
     let is_stale = std::mem::replace(&mut *font_count, count) != count
         || theme.is_changed()
         || active.is_changed()
         || locale.is_changed()
         || (settings.is_changed() && settings.clamped() != look.settings)
-        || pixels != look.pixels;
+        || extras.effects.is_changed()
+        || (theme.skin.is_version_2 && extras.differ_from(&look))
+        || (pixels, scale_factor) != (look.pixels, look.scale_factor);
     if !is_stale {
         return;
     }
@@ -57,8 +120,16 @@ pub(super) fn derive(
         settings: settings.clamped(),
         locale: locale.within(&story).clone(),
         story,
+        buttons: extras.buttons.clone(),
+        effects: extras.effects.clone(),
+        is_still,
         pixels,
+        scale_factor,
+        pictures: extras.pictures(&theme).collect(),
     };
+    if theme.skin.is_version_2 {
+        look.effects.add_built_in();
+    }
     if let Some(fonts) = fonts {
         stand_in_for_missing(&mut look.theme, &fonts);
     }
@@ -101,9 +172,37 @@ impl Look {
         vmin((self.base() * count * side).round() / side * 100.0)
     }
 
+    /// These lengths in units, times `scale`, and mirrored with the layout.
+    pub fn sides(&self, sides: Sides<8>, scale: f32) -> UiRect {
+        let sides = sides.on_screen(self.is_mirrored());
+        let [left, right, top, bottom] = sides.map(|length| self.unit(length * scale));
+        UiRect::new(left, right, top, bottom)
+    }
+
+    /// The window's own pixels in a unit.
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.pixels.min_element() * self.base()
+    }
+
+    /// This many units, as `Val::Px` counts.
+    pub fn logical_pixels(&self, count: f32) -> f32 {
+        count * self.pixels_per_unit() / self.scale_factor
+    }
+
+    /// A picture's size in pixels, once it has loaded.
+    pub fn size_of(&self, image: &Handle<Image>) -> Option<Vec2> {
+        self.pictures.get(&image.id()).copied()
+    }
+
+    /// A picture's width over its height.
+    pub fn aspect(&self, image: &Handle<Image>) -> f32 {
+        self.size_of(image)
+            .map_or(1.0, |it| it.x.max(1.0) / it.y.max(1.0))
+    }
+
     /// The window's size, in [`unit`](Self::unit)s.
     pub fn window(&self) -> Vec2 {
-        self.pixels / (self.pixels.min_element() * self.base())
+        self.pixels / self.pixels_per_unit()
     }
 
     pub fn is_mirrored(&self) -> bool {
@@ -217,6 +316,7 @@ impl Look {
             Text(format!("{mark}{text}")),
             self.font(locale, weight, size),
             TextColor(color),
+            ThemedText { size },
             TextLayout {
                 justify: Justify::Start,
                 linebreak: LineBreak::WordOrCharacter,
@@ -230,6 +330,6 @@ impl Look {
         let asked = named.or_else(|| Srgba::hex(name).ok())?.with_alpha(1.0);
         let steps = (0..=10_u8).map(|step| f32::from(step) / 10.0);
         let mut colors = steps.map(|step| Color::from(asked.mix(&self.theme.text.into(), step)));
-        colors.find(|&color| self.theme.contrast_on_panel(color) >= LEAST_CONTRAST)
+        colors.find(|&color| self.theme.contrast_in_box(color) >= LEAST_CONTRAST)
     }
 }

@@ -7,6 +7,7 @@ use super::{
     look::{Look, Weight},
     page::Page,
     scroll,
+    theme::skin::Part,
 };
 use crate::{
     conversation::{Choice, CurrentChoices, PlayerConversation},
@@ -153,7 +154,8 @@ pub(super) fn spawn_signs(row: &mut ChildSpawnerCommands, look: &Look, choice: &
 
 /// Everything that the row shows, in words.
 pub(super) fn described(look: &Look, choice: &Choice) -> AccessibilityNode {
-    let mut node = access::node(Role::ListBoxOption, choice.text().trim());
+    let spoken = Page::whole(choice.marked_up(), SIZE, look.theme.text).spoken(look);
+    let mut node = access::node(Role::ListBoxOption, spoken);
     let remarks = [
         odds(look, choice),
         detail(look, choice),
@@ -182,10 +184,18 @@ pub(super) fn spawn_timer(panel: &mut ChildSpawnerCommands, look: &Look, choices
         border_radius: BorderRadius::MAX,
         ..default()
     };
-    let left = (TimerBar, bar.clone(), BackgroundColor(look.theme.accent));
+    let left = (
+        TimerBar,
+        Part::TimeLeft,
+        bar.clone(),
+        BackgroundColor(look.theme.accent),
+    );
     panel.spawn((
-        Name::new("Timer"),
-        bar,
+        (Name::new("Timer"), Part::Timer),
+        Node {
+            height: auto(),
+            ..bar
+        },
         BackgroundColor(look.tint(0.2)),
         children![left],
     ));

@@ -7,6 +7,7 @@ use super::{
     icons,
     look::{Look, Weight},
     scroll, settings,
+    theme::skin::Part,
 };
 use crate::{
     conversation::{PlayerConversation, ResumeConversation, SuspendConversation, Suspended},
@@ -187,7 +188,7 @@ pub(super) fn rebuild(
 
 fn sheet(look: &Look, title: &str) -> impl Bundle {
     (
-        Sheet,
+        (Sheet, Part::Panel),
         access::node(Role::Dialog, title),
         Node {
             width: look.unit(look.panel_size().x),

@@ -4,6 +4,7 @@ use super::{
     access,
     controls::Control,
     look::{Look, Weight},
+    theme::skin::Part,
 };
 use crate::{
     actor::Actor,
@@ -61,7 +62,7 @@ fn spawn(commands: &mut Commands, look: &Look, button: &str, words: &str) {
         ..look.row(0.55)
     };
     let mut pill = commands.spawn((
-        Control::Talk,
+        (Control::Talk, Part::Prompt),
         spoken,
         pill,
         look.background(),
@@ -71,20 +72,4 @@ fn spawn(commands: &mut Commands, look: &Look, button: &str, words: &str) {
         pill.with_child(look.keycap(button, 0.9));
     }
     pill.with_child(look.text(words, Weight::Regular, 0.9, look.theme.text));
-}
-
-impl Look {
-    /// A button's name, drawn as a key.
-    pub(super) fn keycap(&self, button: &str, size: f32) -> impl Bundle + use<> {
-        (
-            Node {
-                padding: UiRect::axes(self.em(0.5 * size), self.em(0.05)),
-                border_radius: BorderRadius::all(self.em(0.33 * size)),
-                flex_shrink: 0.0,
-                ..default()
-            },
-            BackgroundColor(self.theme.accent),
-            children![self.text(button, Weight::Bold, size, self.theme.on_accent)],
-        )
-    }
 }

@@ -6,6 +6,7 @@ use super::{
     icons::{self, Stroke},
     look::{Look, Weight},
     options,
+    theme::skin::Part,
 };
 use crate::reading::CurrentRoll;
 use accesskit::Role;
@@ -36,6 +37,10 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, shown: &Curre
         flex_wrap: FlexWrap::Wrap,
         flex_shrink: 0.0,
         row_gap: look.unit(0.3),
+        justify_content: match look.layout().centered_text {
+            true => JustifyContent::Center,
+            false => JustifyContent::Default,
+        },
         ..look.row(0.6)
     };
     panel
@@ -72,12 +77,14 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, shown: &Curre
             ));
         });
     let sum = look.describe_check(roll.check());
-    panel.spawn(look.text(
-        &sum,
-        Weight::Regular,
-        options::DETAIL_SIZE,
-        look.theme.muted,
-    ));
+    panel
+        .spawn(look.text(
+            &sum,
+            Weight::Regular,
+            options::DETAIL_SIZE,
+            look.theme.muted,
+        ))
+        .insert(look.line_layout());
     if frame.is_some() {
         return;
     }
@@ -139,7 +146,13 @@ fn spawn_die(
         ..icons::square(look.em(DIE))
     };
     let tilt = UiTransform::from_rotation(Rot2::radians(tilt));
-    let mut die = row.spawn((Name::new("Die"), node, tilt, BackgroundColor(fill)));
+    let mut die = row.spawn((
+        Name::new("Die"),
+        Part::Die,
+        node,
+        tilt,
+        BackgroundColor(fill),
+    ));
     match sides {
         6 => die.with_child(icons::draw(pips(face), look.em(DIE), ink)),
         _ => die.with_child(look.text(&look.locale.number(face as i64), Weight::Bold, 1.1, ink)),

@@ -4,6 +4,7 @@ use super::{
     DialogueBox, access,
     controls::Control,
     look::{Look, Weight},
+    theme::skin::{Edge, Part},
 };
 use crate::film::sequence::SequencePicture;
 use accesskit::Role;
@@ -86,7 +87,7 @@ pub(super) fn rebuild(
     });
     let caption = contents.caption.as_ref().map(|text| {
         let clear_of_bar = percent(BAR + 3.0);
-        let node = match contents.is_over_box {
+        let node = match contents.is_over_box && look.layout().edge == Edge::Bottom {
             true => across(clear_of_bar, auto()),
             false => across(auto(), clear_of_bar),
         };
@@ -126,7 +127,7 @@ fn pill(look: &Look) -> impl Bundle {
         border_radius: BorderRadius::all(look.unit(look.theme.corner_radius * 0.75)),
         ..look.row(0.45)
     };
-    (node, look.background())
+    (node, look.background(), Part::Note)
 }
 
 fn spawn_signs(row: &mut ChildSpawnerCommands, look: &Look, contents: &Contents) {

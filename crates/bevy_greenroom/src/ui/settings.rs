@@ -1,7 +1,7 @@
 //! The rows of the settings panel.
 
 use super::{
-    access,
+    ThemeChoices, access,
     controls::{Control, Highlight, PanelRow},
     icons,
     look::{Look, Weight},
@@ -23,6 +23,7 @@ const VOLUMES: &[f32] = &[0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 pub(super) struct Stores<'w> {
     reading: ResMut<'w, ReadingSettings>,
     locale: ResMut<'w, TextLocale>,
+    themes: ResMut<'w, ThemeChoices>,
     sound: Option<ResMut<'w, SoundSettings>>,
     voice: Option<ResMut<'w, VoiceSettings>>,
 }
@@ -98,9 +99,22 @@ fn language(look: &Look) -> Row {
     }
 }
 
+fn theme(look: &Look, themes: &ThemeChoices) -> Row {
+    let (names, at) = (Vec::from_iter(themes.names().cloned()), themes.index());
+    let key = names.get(at).cloned().unwrap_or_default();
+    Row {
+        name: "theme",
+        at,
+        count: names.len(),
+        shown: look.story.message(&key, &look.locale, &[]).unwrap_or(key),
+        set: Box::new(move |stores, at| stores.themes.chosen = names.get(at).cloned()),
+    }
+}
+
 impl Stores<'_> {
     pub fn is_changed(&self) -> bool {
-        self.sound.as_ref().is_some_and(DetectChanges::is_changed)
+        self.themes.is_changed()
+            || self.sound.as_ref().is_some_and(DetectChanges::is_changed)
             || self.voice.as_ref().is_some_and(DetectChanges::is_changed)
     }
 
@@ -117,7 +131,8 @@ impl Stores<'_> {
                 }
             }
         };
-        let mut rows = Vec::from_iter(Some(language(look)).filter(|row| row.count > 1));
+        let mut rows = vec![language(look), theme(look, &self.themes)];
+        rows.retain(|row| row.count > 1);
         rows.extend([
             numbers(
                 ("text-size", &[0.75, 1.0, 1.25, 1.5, 1.75, 2.0]),
@@ -163,6 +178,11 @@ impl Stores<'_> {
                 all.reading.remember_notices = on;
             }),
         ]);
+        if !look.effects.0.is_empty() {
+            rows.push(switch(look, "moving-text", now.moving_text, |all, on| {
+                all.reading.moving_text = on
+            }));
+        }
         if let Some(sound) = &self.sound {
             rows.extend([
                 numbers(

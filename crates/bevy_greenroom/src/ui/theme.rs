@@ -1,6 +1,15 @@
 //! How the plain box looks.
 
+mod choices;
+pub(super) mod contrast;
 mod file;
+mod loading;
+pub(super) mod skin;
+mod source;
+pub(super) mod values;
+
+pub use choices::ThemeChoices;
+pub(super) use {choices::load_chosen, loading::adopt_loaded};
 
 use bevy::{
     asset::{AssetPath, uuid_handle},
@@ -10,9 +19,6 @@ use greenroom_story::Locale;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
-/// The least contrast that WCAG 2 allows for text.
-pub(super) const LEAST_CONTRAST: f32 = 4.5;
-
 const NUNITO: Handle<Font> = uuid_handle!("6f0f5a3e-2b7c-4c51-9a58-1d0c7e94b301");
 const NUNITO_BOLD: Handle<Font> = uuid_handle!("6f0f5a3e-2b7c-4c51-9a58-1d0c7e94b302");
 const ATKINSON: Handle<Font> = uuid_handle!("6f0f5a3e-2b7c-4c51-9a58-1d0c7e94b303");
@@ -20,14 +26,8 @@ const ATKINSON_BOLD: Handle<Font> = uuid_handle!("6f0f5a3e-2b7c-4c51-9a58-1d0c7e
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<DialogueTheme>()
-        .init_resource::<ThemeInUse>()
-        .init_asset::<file::ThemeAsset>()
-        .register_asset_loader(file::ThemeLoader)
-        .add_observer(
-            |load: On<LoadTheme>, server: Res<AssetServer>, mut used: ResMut<ThemeInUse>| {
-                used.0 = Some(server.load(load.path.clone()));
-            },
-        );
+        .init_resource::<ThemeChoices>()
+        .add_plugins(loading::plugin);
 }
 
 pub(super) fn add_built_in_fonts(world: &mut World) {
@@ -56,6 +56,8 @@ pub(super) fn add_built_in_fonts(world: &mut World) {
 }
 
 /// The plain box's fonts, colours and pictures. Change it from code, or with [`LoadTheme`].
+///
+/// It also carries what only a theme file can set: the layout, the parts' pictures and the sounds.
 #[derive(Resource, Debug, Clone)]
 #[non_exhaustive]
 pub struct DialogueTheme {
@@ -83,10 +85,12 @@ pub struct DialogueTheme {
     pub corner_radius: f32,
     /// How options are laid out, unless one of them has the tag `wheel` or `list`.
     pub options: OptionLayout,
-    /// Pictures for the tag `kind:NAME`, in place of or beside the built-in icons.
+    /// Pictures for the tag `kind:NAME` and for `[icon=NAME/]`, for buttons, and in place of the
+    /// built-in icons.
     pub icons: BTreeMap<String, Handle<Image>>,
     /// Name plates and portraits, by the speaker's name in the story.
     pub speakers: BTreeMap<String, SpeakerTheme>,
+    pub(super) skin: skin::Skin,
 }
 
 /// The fonts of one script.
@@ -161,6 +165,7 @@ impl Default for DialogueTheme {
             options: OptionLayout::List,
             icons: BTreeMap::new(),
             speakers: BTreeMap::new(),
+            skin: default(),
         }
     }
 }
@@ -175,44 +180,6 @@ impl DialogueTheme {
         let closest = self.locale_typefaces.iter().rfind(|(tag, _)| serves(tag));
         closest.map(|(_, typeface)| typeface)
     }
-
-    /// The fields whose colours make text with a contrast under 4.5:1, each with its contrast.
-    ///
-    /// The panel is taken at its default opacity, over both a white scene and a black one.
-    pub fn contrast_faults(&self) -> Vec<(String, f32)> {
-        let texts = [
-            ("text", self.text),
-            ("muted", self.muted),
-            ("accent", self.accent),
-        ];
-        let named = self
-            .colors
-            .iter()
-            .map(|(name, color)| (name.as_str(), *color));
-        let on_panel = texts.into_iter().chain(named);
-        let on_panel = on_panel.map(|(name, color)| (name, self.contrast_on_panel(color)));
-        let plates = self.speakers.iter();
-        let plates = plates.filter_map(|(name, speaker)| Some((name.as_str(), speaker.color?)));
-        let plates = plates.chain([("on_accent", self.accent)]);
-        let on_plates = plates.map(|(name, plate)| (name, contrast(self.on_accent, plate)));
-        let faults = on_panel.chain(on_plates);
-        let faults = faults.filter(|(_, contrast)| *contrast < LEAST_CONTRAST);
-        faults
-            .map(|(name, ratio)| (name.to_owned(), ratio))
-            .collect()
-    }
-
-    pub(super) fn contrast_on_panel(&self, color: Color) -> f32 {
-        let opacity = crate::reading::ReadingSettings::default().background_opacity;
-        let over =
-            |scene: LinearRgba| contrast(color, scene.mix(&self.panel.into(), opacity).into());
-        over(LinearRgba::WHITE).min(over(LinearRgba::BLACK))
-    }
-}
-
-fn contrast(a: Color, b: Color) -> f32 {
-    let [a, b] = [a, b].map(|color| color.to_linear().luminance() + 0.05);
-    a.max(b) / a.min(b)
 }
 
 /// Request: make a `.theme.ron` asset the [`DialogueTheme`], now and whenever it is edited.
@@ -234,21 +201,5 @@ impl LoadTheme {
     /// Loads this asset.
     pub fn new(path: impl Into<AssetPath<'static>>) -> Self {
         Self { path: path.into() }
-    }
-}
-
-#[derive(Resource, Default)]
-pub(super) struct ThemeInUse(Option<Handle<file::ThemeAsset>>);
-
-pub(super) fn adopt_loaded(
-    mut events: MessageReader<AssetEvent<file::ThemeAsset>>,
-    used: Res<ThemeInUse>,
-    assets: Res<Assets<file::ThemeAsset>>,
-    mut theme: ResMut<DialogueTheme>,
-) {
-    if (events.read().count() > 0 || used.is_changed())
-        && let Some(asset) = used.0.as_ref().and_then(|handle| assets.get(handle))
-    {
-        *theme = asset.0.clone();
     }
 }

@@ -1,8 +1,11 @@
-//! Short notes at the top of the screen: captions, summaries, and who will remember.
+//! Short notes across the screen from the box: captions, summaries, and who will remember.
 
 use super::{
-    access, icons,
+    access,
+    arrow::{self, Arrow},
+    icons,
     look::{Look, Weight},
+    theme::skin::{Edge, Part},
 };
 use crate::{
     conversation::{PlayerConversation, Remembered},
@@ -17,7 +20,7 @@ const TIME_TO_NOTICE: f32 = 2.0;
 
 pub(super) fn plugin(app: &mut App) {
     app.add_observer(|skipped: On<LinesSkipped>, mut toasts: Toasts| {
-        toasts.show(icons::TO_END, skipped.summary.clone(), 0.0);
+        toasts.show(icons::TO_END, skipped.summary.clone(), 0.0, None);
     })
     .add_observer(note_remembered)
     .add_observer(caption);
@@ -34,6 +37,7 @@ fn note_remembered(
             icons::WARNING,
             toasts.look.phrase("will-remember", &name),
             0.0,
+            None,
         );
     }
 }
@@ -43,7 +47,13 @@ fn caption(sound: On<crate::audio::sound::SoundCaptioned>, mut toasts: Toasts) {
         let text = toasts
             .look
             .phrase("caption", &[("text", sound.text.as_str().into())]);
-        toasts.show(icons::SOUND, text, sound.duration.as_secs_f32());
+        let look = &toasts.look;
+        let points = look.theme.skin.is_version_2 && look.settings.speaker_arrow;
+        let arrow = sound.source.filter(|_| points).map(|target| Arrow {
+            target,
+            last_heard: sound.position,
+        });
+        toasts.show(icons::SOUND, text, sound.duration.as_secs_f32(), arrow);
     }
 }
 
@@ -53,6 +63,8 @@ struct Stack;
 #[derive(Component)]
 pub(super) struct Toast {
     text: String,
+    /// What its arrow points at.
+    source: Option<Entity>,
     seconds_left: f32,
 }
 
@@ -65,11 +77,13 @@ struct Toasts<'w, 's> {
 }
 
 impl Toasts<'_, '_> {
-    fn show(&mut self, icon: icons::Icon, text: String, at_least: f32) {
+    fn show(&mut self, icon: icons::Icon, text: String, at_least: f32, arrow: Option<Arrow>) {
         let look = &*self.look;
         let reading = text.chars().count() as f32 / look.settings.reading_pace;
         let seconds_left = at_least.max(reading + TIME_TO_NOTICE);
-        if let Some(mut same) = self.toasts.iter_mut().find(|toast| toast.text == text) {
+        let source = arrow.as_ref().map(|arrow| arrow.target);
+        let mut shown = self.toasts.iter_mut();
+        if let Some(mut same) = shown.find(|it| it.text == text && it.source == source) {
             same.seconds_left = seconds_left;
             return;
         }
@@ -79,16 +93,18 @@ impl Toasts<'_, '_> {
                 stack
             }
             Some((stack, _)) => stack,
-            None => self.commands.spawn(stack(look)).id(),
+            None => self.commands.spawn_empty().id(),
         };
+        // The theme may have moved it since the last note.
+        self.commands.entity(stack).insert(placed_stack(look));
         let node = Node {
             max_width: look.unit(look.panel_size().x),
             padding: UiRect::axes(look.unit(0.8), look.unit(0.35)),
             border_radius: BorderRadius::all(look.unit(look.theme.corner_radius)),
             ..look.row(0.5)
         };
-        self.commands.spawn((
-            Name::new("Note"),
+        let mut note = self.commands.spawn((
+            (Name::new("Note"), Part::Note),
             node,
             look.background(),
             access::spoken(&text),
@@ -96,15 +112,29 @@ impl Toasts<'_, '_> {
                 look.icon(icon, look.em(0.85), look.theme.accent),
                 look.text(&text, Weight::Regular, 0.9, look.theme.text),
             ],
-            Toast { text, seconds_left },
+            Toast {
+                text,
+                source,
+                seconds_left,
+            },
             ChildOf(stack),
         ));
+        if let Some(arrow) = arrow {
+            let arrow = (Name::new("Sound arrow"), arrow);
+            note.with_children(|note| arrow::spawn(note, look, look.theme.accent, arrow));
+        }
     }
 }
 
-fn stack(look: &Look) -> impl Bundle {
+fn placed_stack(look: &Look) -> impl Bundle {
+    let (top, bottom) = match look.layout().edge {
+        Edge::Bottom => (look.unit(0.8), auto()),
+        // Above the talk prompt.
+        Edge::Top => (auto(), look.unit(3.4 + 1.6 * look.settings.text_scale)),
+    };
     let node = Node {
-        top: look.unit(0.8),
+        top,
+        bottom,
         flex_direction: FlexDirection::Column,
         row_gap: look.unit(0.3),
         ..look.floating(px(0), px(0))

@@ -5,6 +5,7 @@ use super::{
     controls::Control,
     icons,
     look::{Look, Weight},
+    theme::skin::{Part, Tool},
 };
 use crate::reading::{Panel, Skipping};
 use accesskit::Role;
@@ -16,33 +17,34 @@ const BUTTON: f32 = 1.4;
 #[derive(Component)]
 pub(super) struct Hint(Entity);
 
-/// The buttons grow with the text, but less, because they hang into the margin.
-pub(super) fn scale(look: &Look) -> f32 {
-    look.settings.text_scale.powf(0.45)
-}
-
 pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look) {
-    let side = BUTTON * scale(look);
+    if look.layout().toolbar.is_empty() {
+        return;
+    }
+    let side = BUTTON * look.toolbar_scale();
     let bar = Node {
         bottom: look.unit(-side / 2.0),
         column_gap: look.unit(0.25),
-        ..look.floating(Val::Auto, look.unit(1.0))
+        ..look.floating(Val::Auto, look.unit(1.0 + look.inset().end))
     };
     let toolbar = access::node(Role::Toolbar, look.word("controls"));
     panel
         .spawn((Name::new("Toolbar"), bar, toolbar))
         .with_children(|bar| {
-            for (control, icon, name) in [
-                (Control::Auto, icons::PLAY, "auto"),
-                (Control::Skip(Skipping::Read), icons::HURRY, "skip-read"),
-                (
-                    Control::Skip(Skipping::ToChoice),
-                    icons::TO_END,
-                    "skip-to-choice",
-                ),
-                (Control::Toggle(Panel::Backlog), icons::LINES, "backlog"),
-                (Control::Toggle(Panel::Settings), icons::SLIDERS, "settings"),
-            ] {
+            for tool in &look.layout().toolbar {
+                let (control, icon, name) = match tool {
+                    Tool::Auto => (Control::Auto, icons::PLAY, "auto"),
+                    Tool::SkipRead => (Control::Skip(Skipping::Read), icons::HURRY, "skip-read"),
+                    Tool::SkipToChoice => (
+                        Control::Skip(Skipping::ToChoice),
+                        icons::TO_END,
+                        "skip-to-choice",
+                    ),
+                    Tool::Backlog => (Control::Toggle(Panel::Backlog), icons::LINES, "backlog"),
+                    Tool::Settings => {
+                        (Control::Toggle(Panel::Settings), icons::SLIDERS, "settings")
+                    }
+                };
                 let label = look.word(name);
                 let is_on = control == Control::Auto && look.settings.auto;
                 let mut spoken = access::node(Role::Button, &label);
@@ -57,7 +59,12 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look) {
                     border_radius: BorderRadius::MAX,
                     ..look.floating(Val::Auto, percent(100))
                 };
-                let text = look.text(&label, Weight::Regular, 0.7 / scale(look), look.theme.text);
+                let text = look.text(
+                    &label,
+                    Weight::Regular,
+                    0.7 / look.toolbar_scale(),
+                    look.theme.text,
+                );
                 let mut hint = bar.spawn((Hint(button), hint, Visibility::Hidden));
                 hint.insert(BackgroundColor(look.tint(0.16)))
                     .with_children(|hint| {
@@ -76,9 +83,9 @@ impl Look {
         side: f32,
         is_on: bool,
     ) -> impl Bundle + use<> {
-        let (fill, ink) = match is_on {
-            true => (self.theme.accent, self.theme.on_accent),
-            false => (self.theme.panel, self.theme.muted),
+        let (part, fill, ink) = match is_on {
+            true => (Part::ButtonOn, self.theme.accent, self.theme.on_accent),
+            false => (Part::Button, self.theme.panel, self.theme.muted),
         };
         (
             Node {
@@ -88,6 +95,7 @@ impl Look {
                 border_radius: BorderRadius::MAX,
                 ..icons::square(self.unit(side))
             },
+            part,
             BackgroundColor(fill),
             BorderColor::all(self.tint(0.42)),
             children![self.icon(icon, self.unit(side * 0.55), ink)],

@@ -1,5 +1,7 @@
 //! Short labels round a ring, under the full line of the one that is highlighted.
 
+mod places;
+
 use super::{
     OptionLayout, access,
     controls::{Control, Highlight},
@@ -7,6 +9,7 @@ use super::{
     look::{Look, Weight},
     name_plate, options,
     page::{Page, prompt_page},
+    theme::skin::{NamePlace, Part},
 };
 use crate::{
     conversation::{CurrentChoices, PlayerConversation},
@@ -22,9 +25,9 @@ const NARROWEST: f32 = 26.0;
 /// The full line has two rows, less one if there is a check or a reason to show.
 const LONGEST_LINE: usize = 2;
 
-/// The way from the wheel's middle to this option, with up positive.
+/// The way from the wheel's middle to this option, with up positive, and its place.
 #[derive(Component)]
-pub(super) struct Spoke(Vec2);
+pub(super) struct Spoke(Vec2, places::Place);
 
 /// Shown while this option, or none, is highlighted.
 #[derive(Component)]
@@ -45,20 +48,20 @@ pub(super) fn suits(look: &Look, choices: &CurrentChoices) -> bool {
     (is_usual || is_tagged("wheel"))
         && choices.listed().count() <= MOST_OPTIONS
         && choices.listed().all(is_short)
-        && look.panel_size().x >= NARROWEST * look.settings.text_scale
+        && look.box_size().x - look.inset().sum().x >= NARROWEST * look.settings.text_scale
 }
 
 pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, choices: &CurrentChoices) {
     spawn_full_lines(panel, look, choices);
     options::spawn_timer(panel, look, choices);
     let listed = Vec::from_iter(choices.listed());
-    let (first, second) = listed.split_at(listed.len().div_ceil(2));
-    let start = if look.is_mirrored() { 1.0 } else { -1.0 };
-    let side = |count: usize, x: f32| {
-        let rise = move |place: usize| (count as f32 - 1.0) / 2.0 - place as f32;
-        (0..count).map(move |place| Vec2::new(x, rise(place) * 1.1).normalize())
-    };
-    let spokes = Vec::from_iter(side(first.len(), start).chain(side(second.len(), -start)));
+    let options = Vec::from_iter(listed.iter().map(|(_, option)| *option));
+    let places = places::assign(&options, &look.theme.skin.tones);
+    let spokes = Vec::from_iter(places.iter().map(|place| {
+        let is_right = place.is_on_end_side != look.is_mirrored();
+        let rise = (place.count as f32 - 1.0) / 2.0 - place.row as f32;
+        Vec2::new(if is_right { 1.0 } else { -1.0 }, rise * 1.1).normalize()
+    }));
 
     // Labels are the wheel's own children, as screen readers need, so a grid places them.
     let grid = Node {
@@ -83,14 +86,11 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, choices: &Cur
                 look,
                 listed.iter().map(|(index, _)| *index).zip(spokes.clone()),
             );
-            let places = (0..first.len()).map(|place| (place, first.len()));
-            let places = places.chain((0..second.len()).map(|place| (place, second.len())));
-            for ((&(index, choice), spoke), (place, count)) in listed.iter().zip(spokes).zip(places)
-            {
-                let (rows, is_left) = (MOST_OPTIONS / count, spoke.x < 0.0);
+            for ((&(index, choice), spoke), place) in listed.iter().zip(spokes).zip(places) {
+                let (rows, is_left) = (MOST_OPTIONS / place.count, spoke.x < 0.0);
                 let node = Node {
                     grid_column: GridPlacement::start(if is_left { 1 } else { 3 }),
-                    grid_row: GridPlacement::start_span((place * rows + 1) as i16, rows as u16),
+                    grid_row: GridPlacement::start_span((place.row * rows + 1) as i16, rows as u16),
                     align_self: AlignSelf::Center,
                     justify_self: if is_left {
                         JustifySelf::End
@@ -107,7 +107,11 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, choices: &Cur
                     },
                     ..look.selectable()
                 };
-                let control = (Control::WheelOption(index), Highlight(false), Spoke(spoke));
+                let control = (
+                    Control::WheelOption(index),
+                    Highlight(false),
+                    Spoke(spoke, place),
+                );
                 let described = options::described(look, choice);
                 wheel
                     .spawn((Name::new("Option"), control, described, node))
@@ -174,7 +178,7 @@ fn spawn_ring(
     };
     wheel.spawn(cell).with_children(|ring| {
         ring.spawn((
-            band,
+            (band, Part::Wheel),
             BackgroundColor(look.tint(0.07)),
             BorderColor::all(look.tint(0.42)),
         ));
@@ -203,6 +207,22 @@ fn spawn_ring(
 
 /// The prompt and every full line share one cell, so that the panel keeps its height.
 fn spawn_full_lines(panel: &mut ChildSpawnerCommands, look: &Look, choices: &CurrentChoices) {
+    // The plate names whoever asked, so it goes when their line does.
+    let spawn_plate = |panel: &mut ChildSpawnerCommands, place: NamePlace, node: Node| {
+        if let Some(prompt) = choices
+            .prompt
+            .as_ref()
+            .filter(|_| look.layout().name == place)
+        {
+            let mut holder = panel.spawn((node, ShownWith(None)));
+            holder.with_children(|holder| name_plate::spawn(holder, look, prompt));
+        }
+    };
+    let above = Node {
+        flex_shrink: 0.0,
+        ..look.column(0.0)
+    };
+    spawn_plate(panel, NamePlace::Inside, above);
     let stack = Node {
         display: Display::Grid,
         grid_template_columns: GridTrack::flex(1.0),
@@ -221,24 +241,44 @@ fn spawn_full_lines(panel: &mut ChildSpawnerCommands, look: &Look, choices: &Cur
         for (index, choice) in choices.listed() {
             let line = (Name::new("Full line"), cell.clone(), ShownWith(Some(index)));
             stack.spawn(line).with_children(|line| {
-                let page = Page::whole(choice.marked_up(), options::SIZE, look.theme.accent);
+                let page = Page {
+                    is_line: true,
+                    ..Page::whole(choice.marked_up(), options::SIZE, look.theme.accent)
+                };
                 page.spawn(line, look, look.column(0.0));
                 if let Some(detail) = options::detail(look, choice) {
                     let (size, color) = (options::DETAIL_SIZE, look.theme.muted);
-                    line.spawn(look.text(&detail, Weight::Regular, size, color));
+                    line.spawn(look.text(&detail, Weight::Regular, size, color))
+                        .insert(look.line_layout());
                 }
                 options::spawn_confirmation(line, look, index, choice);
             });
         }
     });
-    // The plate names whoever asked, so it goes when their line does.
-    if let Some(prompt) = &choices.prompt {
-        let edge = Node {
-            top: px(0),
-            ..look.floating(px(0), px(0))
-        };
-        let mut edge = panel.spawn((edge, ShownWith(None)));
-        edge.with_children(|edge| name_plate::spawn(edge, look, prompt));
+    let edge = Node {
+        top: px(0),
+        ..look.floating(px(0), px(0))
+    };
+    spawn_plate(panel, NamePlace::OnEdge, edge);
+}
+
+/// Has the keys go round the wheel as it is drawn.
+pub(super) fn share_order(
+    mut selections: Query<&mut Selection, With<PlayerConversation>>,
+    spokes: Query<(&Spoke, &Control)>,
+) {
+    for selection in &mut selections {
+        let mut spokes = Vec::from_iter(spokes);
+        spokes.sort_by_key(|(spoke, _)| spoke.1);
+        let order = spokes
+            .into_iter()
+            .filter_map(|(_, control)| match *control {
+                Control::WheelOption(index) => Some(index),
+                _ => None,
+            });
+        selection
+            .map_unchanged(|it| &mut it.order)
+            .set_if_neq(order.collect());
     }
 }
 

@@ -1,55 +1,21 @@
 //! `*.theme.ron`. These names are the file format.
 
-use super::{DialogueTheme, OptionLayout, SpeakerTheme, Typeface};
-use bevy::{
-    asset::{AssetLoader, LoadContext, io::Reader},
-    prelude::*,
+use super::{
+    DialogueTheme, OptionLayout, Typeface,
+    skin::{Cue, Layout, Part, PartStyle, Picture, Sound, WheelPlace},
+    source::{NamedFile, Source},
+    values::{Hex, Sides, Version, Within},
 };
-use greenroom_story::Locale;
-use greenroom_story::{decode_source, read_ron};
+use bevy::{asset::LoadContext, prelude::*};
+use greenroom_story::{Diagnostic, Locale, read_ron};
 use serde::Deserialize;
-use std::{collections::BTreeMap, io};
-
-const VERSION: u32 = 1;
-
-#[derive(Asset, TypePath)]
-pub(in crate::ui) struct ThemeAsset(pub(super) DialogueTheme);
-
-#[derive(TypePath)]
-pub(super) struct ThemeLoader;
-
-impl AssetLoader for ThemeLoader {
-    type Asset = ThemeAsset;
-    type Settings = ();
-    type Error = io::Error;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        _: &(),
-        context: &mut LoadContext<'_>,
-    ) -> io::Result<ThemeAsset> {
-        let (path, mut bytes) = (context.path().to_string(), Vec::new());
-        reader.read_to_end(&mut bytes).await?;
-        let file = decode_source(&path, &bytes).and_then(|text| read_ron::<File>(&path, &text));
-        let file = file.map_err(|error| io::Error::other(format!("\n{error}")))?;
-        let theme = file.into_theme(context)?;
-        for (name, ratio) in theme.contrast_faults() {
-            warn!("{path}: `{name}` gives text a contrast of {ratio:.1}:1; give it 4.5:1 or more");
-        }
-        Ok(ThemeAsset(theme))
-    }
-
-    fn extensions(&self) -> &[&str] {
-        &["theme.ron"]
-    }
-}
+use std::collections::BTreeMap;
 
 #[derive(Deserialize)]
 #[serde(rename = "Theme", deny_unknown_fields)]
-struct File {
-    #[serde(rename = "version")]
-    _version: Version,
+pub(super) struct File {
+    version: Version,
+    pub extends: Option<String>,
     typeface: Option<Fonts>,
     legible_typeface: Option<Fonts>,
     #[serde(default)]
@@ -63,12 +29,19 @@ struct File {
     #[serde(default)]
     colors: BTreeMap<String, Hex>,
     corner_radius: Option<Within<0, 4>>,
-    #[serde(default)]
-    options: OptionLayout,
+    options: Option<OptionLayout>,
     #[serde(default)]
     icons: BTreeMap<String, String>,
     #[serde(default)]
     speakers: BTreeMap<String, Speaker>,
+    text_outline: Option<Hex>,
+    layout: Option<Layout>,
+    #[serde(default)]
+    parts: BTreeMap<Part, Style>,
+    #[serde(default)]
+    tones: BTreeMap<String, WheelPlace>,
+    #[serde(default)]
+    pub sounds: BTreeMap<Cue, Clip>,
 }
 
 #[derive(Deserialize)]
@@ -88,80 +61,96 @@ struct Speaker {
     portraits: BTreeMap<String, String>,
 }
 
-/// Refuses another version as soon as it is read, before its unknown fields can confuse.
 #[derive(Deserialize)]
-#[serde(try_from = "u32")]
-struct Version;
+#[serde(deny_unknown_fields)]
+struct Style {
+    picture: Option<String>,
+    #[serde(default)]
+    slice: Sides<4096>,
+    resolution: Option<Within<1, 1024>>,
+    #[serde(default)]
+    tiled: bool,
+    #[serde(default)]
+    tinted: bool,
+    fill: Option<Hex>,
+    padding: Option<Sides<8>>,
+}
 
-impl TryFrom<u32> for Version {
-    type Error = String;
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Clip {
+    pub file: String,
+    volume: Option<Within<0, 1>>,
+}
 
-    fn try_from(version: u32) -> Result<Self, String> {
-        (version == VERSION).then_some(Self).ok_or_else(|| {
-            format!("this theme has version {version}, and this Greenroom reads version {VERSION}")
+/// Loads the files that one source names.
+pub(super) struct Files<'a, 'c> {
+    pub source: &'a Source,
+    pub context: &'a mut LoadContext<'c>,
+    pub named: &'a mut Vec<NamedFile>,
+}
+
+impl Files<'_, '_> {
+    fn load<A: Asset>(&mut self, path: &str) -> Result<Handle<A>, Diagnostic> {
+        self.source.load(self.context, self.named, path)
+    }
+
+    fn typeface(&mut self, fonts: Fonts) -> Result<Typeface, Diagnostic> {
+        let regular = self.load(&fonts.regular)?;
+        let bold = fonts.bold.map(|path| self.load(&path)).transpose()?;
+        let mut typeface = Typeface::new(regular.clone(), bold.unwrap_or(regular));
+        typeface.italic = fonts.italic.map(|path| self.load(&path)).transpose()?;
+        typeface.line_height = fonts.line_height.map_or(typeface.line_height, |it| it.0);
+        Ok(typeface)
+    }
+
+    fn style(&mut self, style: Style) -> Result<PartStyle, Diagnostic> {
+        let image = style.picture.map(|path| self.load(&path)).transpose()?;
+        let picture = image.map(|image| Picture {
+            image,
+            slice: style.slice,
+            resolution: style.resolution.map_or(32.0, |given| given.0),
+            tiled: style.tiled,
+            tinted: style.tinted,
+        });
+        if let Some(file) = self.named.last_mut().filter(|_| picture.is_some()) {
+            file.picture.clone_from(&picture);
+        }
+        Ok(PartStyle {
+            picture,
+            fill: style.fill.map(|given| given.0),
+            padding: style.padding,
         })
     }
 }
 
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
-struct Hex(Color);
-
-impl TryFrom<String> for Hex {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let color = Srgba::hex(&text).map(|color| Self(color.into()));
-        color.map_err(|_| format!("`{text}` is not a colour; write one such as \"#F4BE62\""))
-    }
-}
-
-#[derive(Deserialize)]
-#[serde(try_from = "f32")]
-struct Within<const LEAST: u8, const MOST: u8>(f32);
-
-impl<const LEAST: u8, const MOST: u8> TryFrom<f32> for Within<LEAST, MOST> {
-    type Error = String;
-
-    fn try_from(number: f32) -> Result<Self, String> {
-        let fits = (LEAST.into()..=MOST.into()).contains(&number);
-        let refusal = || format!("{number} is out of range; write a number from {LEAST} to {MOST}");
-        fits.then_some(Self(number)).ok_or_else(refusal)
-    }
-}
-
-/// Loads a file that the theme names, by its path from the theme's folder.
-fn load<A: Asset>(context: &mut LoadContext, path: &str) -> io::Result<Handle<A>> {
-    let resolved = context.path().resolve_embed_str(&path.replace('\\', "/"));
-    let resolved = resolved.map_err(|why| io::Error::other(format!("the path `{path}`: {why}")))?;
-    Ok(context.load(resolved))
-}
-
-fn pictures(
-    context: &mut LoadContext,
-    paths: BTreeMap<String, String>,
-) -> io::Result<BTreeMap<String, Handle<Image>>> {
-    let paths = paths.into_iter();
-    paths
-        .map(|(name, path)| Ok((name, load(context, &path)?)))
-        .collect()
-}
-
-impl Fonts {
-    fn load(self, context: &mut LoadContext) -> io::Result<Typeface> {
-        let bold = load(context, self.bold.as_ref().unwrap_or(&self.regular))?;
-        let mut typeface = Typeface::new(load(context, &self.regular)?, bold);
-        typeface.italic = self.italic.map(|path| load(context, &path)).transpose()?;
-        typeface.line_height = self
-            .line_height
-            .map_or(typeface.line_height, |given| given.0);
-        Ok(typeface)
-    }
-}
-
 impl File {
-    fn into_theme(self, context: &mut LoadContext) -> io::Result<DialogueTheme> {
-        let mut theme = DialogueTheme::default();
+    pub fn parse(source: &Source) -> Result<Self, Diagnostic> {
+        let file = read_ron::<Self>(&source.path.to_string(), &source.text)?;
+        let newer = [
+            ("extends", file.extends.is_some()),
+            ("text_outline", file.text_outline.is_some()),
+            ("layout", file.layout.is_some()),
+            ("parts", !file.parts.is_empty()),
+            ("tones", !file.tones.is_empty()),
+            ("sounds", !file.sounds.is_empty()),
+        ];
+        if let Some((field, _)) = newer.iter().find(|it| it.1 && file.version.0 < 2) {
+            let message = format!("a theme of version 1 has no `{field}`");
+            return Err(source.error(&format!("{field}:"), message, "write `version: 2`"));
+        }
+        for (part, style) in &file.parts {
+            let is_shaped = style.slice != default() || style.resolution.is_some();
+            if style.picture.is_none() && (is_shaped || style.tiled || style.tinted) {
+                let message = format!("`{part:?}` says how to draw a picture, and names none");
+                return Err(source.error(&format!("{part:?}:"), message, "add `picture: \"…\"`"));
+            }
+        }
+        Ok(file)
+    }
+
+    /// Lays this file over `theme`.
+    pub fn apply(self, theme: &mut DialogueTheme, mut files: Files) -> Result<(), Diagnostic> {
         for (given, color) in [
             (self.text, &mut theme.text),
             (self.muted, &mut theme.muted),
@@ -176,29 +165,45 @@ impl File {
             (self.legible_typeface, &mut theme.legible_typeface),
         ] {
             if let Some(given) = given {
-                *typeface = given.load(context)?;
+                *typeface = files.typeface(given)?;
             }
         }
         for (locale, fonts) in self.locale_typefaces {
-            theme.locale_typefaces.insert(locale, fonts.load(context)?);
+            let typeface = files.typeface(fonts)?;
+            theme.locale_typefaces.insert(locale, typeface);
         }
-        for (name, speaker) in self.speakers {
-            let speaker = SpeakerTheme {
-                color: speaker.color.map(|given| given.0),
-                portraits: pictures(context, speaker.portraits)?,
-            };
-            theme.speakers.insert(name, speaker);
+        for (name, given) in self.speakers {
+            let speaker = theme.speakers.entry(name).or_default();
+            speaker.color = given.color.map(|given| given.0).or(speaker.color);
+            for (mood, path) in given.portraits {
+                speaker.portraits.insert(mood, files.load(&path)?);
+            }
         }
-        let colors = self.colors.into_iter();
-        theme
-            .colors
-            .extend(colors.map(|(name, given)| (name, given.0)));
+        for (name, path) in self.icons {
+            theme.icons.insert(name, files.load(&path)?);
+        }
+        for (name, given) in self.colors {
+            theme.colors.insert(name, given.0);
+        }
         theme.text_size = self.text_size.map_or(theme.text_size, |given| given.0);
-        theme.corner_radius = self
-            .corner_radius
-            .map_or(theme.corner_radius, |given| given.0);
-        theme.options = self.options;
-        theme.icons = pictures(context, self.icons)?;
-        Ok(theme)
+        theme.corner_radius = self.corner_radius.map_or(theme.corner_radius, |it| it.0);
+        theme.options = self.options.unwrap_or(theme.options);
+
+        let skin = &mut theme.skin;
+        skin.is_version_2 = self.version.0 >= 2;
+        skin.text_outline = self.text_outline.map(|it| it.0).or(skin.text_outline);
+        skin.tones.extend(self.tones);
+        if let Some(layout) = self.layout {
+            skin.layout = layout;
+        }
+        for (part, style) in self.parts {
+            skin.parts.insert(part, files.style(style)?);
+        }
+        for (cue, clip) in self.sounds {
+            let file = files.source.resolve(&clip.file)?;
+            let volume = clip.volume.map_or(1.0, |given| given.0);
+            skin.sounds.insert(cue, Sound { file, volume });
+        }
+        Ok(())
     }
 }
