@@ -1,4 +1,4 @@
-//! The theme, the goal, the help, short notes, and the keys for looking behind the scenes.
+//! The goal, the help, short notes, and the keys for looking behind the scenes.
 
 use crate::words::Words;
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
@@ -37,9 +37,6 @@ const KEYS: [(&str, &str); 13] = [
 pub fn plugin(app: &mut App) {
     app.insert_resource(HelpIsOpen(true))
         .add_observer(show_note)
-        .add_systems(Startup, |mut commands: Commands| {
-            commands.trigger(LoadTheme::new("village/village.theme.ron"));
-        })
         .add_systems(
             Update,
             (

@@ -42,6 +42,9 @@ struct Options {
     /// The language, such as en
     #[arg(long)]
     locale: Option<Locale>,
+    /// The look of the dialogue box
+    #[arg(long, value_parser = ["plain", "cinema", "quest", "novel"])]
+    theme: Option<String>,
     /// Start with the editor open, as F1 does
     #[arg(long, conflicts_with = "tour")]
     editor: bool,
@@ -83,6 +86,7 @@ fn main() -> AppExit {
         .add_plugins((gossip::plugin, markers::plugin))
         // The game.
         .add_plugins((plot::plugin, hud::plugin, saves::plugin));
+    settings::offer_themes(&mut app, options.theme);
     if options.locale.is_some() {
         app.insert_resource(TextLocale(options.locale));
     }

@@ -59,6 +59,14 @@ note-no-save = لا يوجد ملف حفظ بعد
 note-stages-on = المسارح تعمل
 note-stages-off = المسارح متوقفة
 
+## Themes, and their icons for screen readers
+
+theme-plain = بسيط
+theme-cinema = سينما
+theme-quest = مغامرة
+theme-novel = رواية
+icon-penny = عملة
+
 ## Captions
 
 sound-shutter = مصراع نافذة يصفق

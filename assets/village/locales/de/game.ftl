@@ -59,6 +59,14 @@ note-no-save = Es gibt noch keinen Spielstand
 note-stages-on = Bühnen sind an
 note-stages-off = Bühnen sind aus
 
+## Themes, and their icons for screen readers
+
+theme-plain = Schlicht
+theme-cinema = Kino
+theme-quest = Rollenspiel
+theme-novel = Bildroman
+icon-penny = Münze
+
 ## Captions
 
 sound-shutter = Ein Fensterladen schlägt

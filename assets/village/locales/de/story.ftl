@@ -4,6 +4,7 @@
 
 arrive-miles = Neun Meilen bergauf, mit einem Paket „An die Person, die läutet“.
 arrive-bunting = So viele Wimpel, und niemand freut sich. Frag die Bäckerin. Die weiß so was.
+arrive-backlog = Ein Bote vergisst nichts. [button=backlog/] zeigt alles, was gesagt wurde.
 
 ## The baker
 
@@ -123,7 +124,7 @@ corin-place = Sie hat nie ohne ihn geläutet. Ich glaube, sie fürchtet, sich zu
 corin-elsewhere = Ich bin alt, Corin. Ich bin nicht verreist.
 corin-wrong = Aber sie hat nicht gesagt, dass er sich irrt.
 corin-delivery = Eine Sendung für dich. Ein Stiefel, links.
-corin-him = Oh! Oh, [em]er[/em] ist es. Wo war er denn? Nein, sag es mir nicht.
+corin-him = [wave]Oh! Oh, [em]er[/em] ist es.[/wave] Wo war er denn? Nein, sag es mir nicht.
 corin-straight = Ich werde geradeaus gehen. Vielleicht sehe ich mir das Nachbardorf an.
 corin-drift = Verzeih, wenn ich abdrifte. Mir fehlt ein Stiefel, ich trage zwei rechte.
 corin-slow = Hält dich das nicht auf?
@@ -170,7 +171,7 @@ stroll-free = Die erste ist gratis. So kriegen sie dich.
 stroll-breath = Den Atem sparen.
 stroll-listener = Jemand, der zuhört! So was hatte ich auch mal.
 stroll-foundry = Letzten Herbst fragte mich ein Alter nach der Gießerei. Gelacht hat er.
-boot-pitch = [em]Kaum[/em] getragen.[pause=400/] Er kam im Regen zu mir, ganz ohne Inhalt. Drei Pfennige. [summary="Tamsin will drei Pfennige für einen Stiefel, den sie gefunden hat."/]
+boot-pitch = [em]Kaum[/em] getragen.[pause=400/] Er kam im Regen zu mir, ganz ohne Inhalt. [icon=penny/] Drei Pfennige. [summary="Tamsin will drei Pfennige für einen Stiefel, den sie gefunden hat."/]
 boot-haggle = [short="Feilschen"/]Zwei, und ich erzähle überall, von wem er ist.
 boot-won = Endlich Ruhm! Her mit den Pfennigen, bevor ich nachdenke.
 boot-lost = Man kennt mich schon überall. Darum sind es drei.
@@ -199,7 +200,7 @@ fair-feet = Meine Füße waren in der Luft! Hast du gesehen? Alle beide!
 fair-smiling = Ich habe es gesehen. Darüber also hat er all die Jahre gelächelt.
 end-pip = Pip läutet jetzt jeden Abend. Sie erzählt allen, er wiege zwölf Pfund.
 fair-chair = Ich habe ihn in Toms Sessel gelegt. Er redet etwa genauso viel.
-fair-rules = Aber das Fest beginnt, wenn die Glocke läutet! So ist die Regel!
+fair-rules = Aber das Fest beginnt, wenn die Glocke läutet! [shake]So ist die Regel![/shake]
 fair-a-bell = In der Regel steht [em]eine[/em] Glocke, Corin. Tamsin, sei so gut.
 fair-smallest = Das war die kleinste Glocke, die es je gab. Ich fand sie toll.
 fair-perhaps = Nächstes Jahr vielleicht. Es ist schön, ein Vielleicht zu haben.
@@ -239,7 +240,7 @@ greet-sorry = Entschuldigung! Stand ich im Weg? Kommt noch.
 greet-step = Vorsicht, Stufe. Kaputt kostet sie einen Pfennig.
 greet-posture = Du trägst es noch, wie ich sehe. Das ist gut für die Haltung.
 greet-ribbons = Bänder! Dochte! Dinge, die ich selbst nicht kenne!
-greet-paper = Die Laternen! Die sind aus [em]Papier[/em]!
+greet-paper = Die Laternen! Die sind aus [shake][em]Papier[/em][/shake]!
 greet-hush = Still jetzt. Ich glaube, es passiert wirklich.
 greet-worth = Neun Tage zu spät, und es lohnt sich jetzt schon.
 agree-said = Das wollte ich gerade sagen!

@@ -57,6 +57,14 @@ note-no-save = There is no save yet
 note-stages-on = Stages are on
 note-stages-off = Stages are off
 
+## Themes, and their icons for screen readers
+
+theme-plain = Plain
+theme-cinema = Cinema
+theme-quest = Quest
+theme-novel = Novel
+icon-penny = coin
+
 ## Captions
 
 sound-shutter = A shutter bangs

@@ -59,6 +59,14 @@ note-no-save = セーブデータがまだありません
 note-stages-on = ステージ：オン
 note-stages-off = ステージ：オフ
 
+## Themes, and their icons for screen readers
+
+theme-plain = シンプル
+theme-cinema = シネマ
+theme-quest = RPG
+theme-novel = ノベル
+icon-penny = 硬貨
+
 ## Captions
 
 sound-shutter = 雨戸がばたんと鳴る

@@ -4,6 +4,7 @@
 
 arrive-miles = 「鐘を鳴らす人へ」と書かれた小包を抱え、上り坂を九マイル。
 arrive-bunting = これだけ旗があって、誰も楽しそうでない。パン屋に聞こう。パン屋は事情通だ。
+arrive-backlog = 配達人は何も忘れない。[button=backlog/]で、これまでの会話を読み返せる。
 
 ## The baker
 
@@ -123,7 +124,7 @@ corin-place = ひとりで鳴らしたことがない。数を見失うのが怖
 corin-elsewhere = 年は取ったけどね、コリン。留守ではないよ。
 corin-wrong = だが、違うとは言わなかった。
 corin-delivery = お届け物です。長靴がひとつ、左。
-corin-him = ああ！[em]この子[/em]です！どこにいたんです？いや、言わないで。
+corin-him = [wave]ああ！[em]この子[/em]です！[/wave]どこにいたんです？いや、言わないで。
 corin-straight = これでまっすぐ歩けます。隣村を見に行こうかな。
 corin-drift = 曲がって歩いてすみません。長靴をなくして、両方とも右なんです。
 corin-slow = 仕事に差し支えませんか？
@@ -170,7 +171,7 @@ stroll-free = 最初の一マイルはただ。それが手口さ。
 stroll-breath = 黙って歩く。
 stroll-listener = 聞き上手だ！昔ひとつ仕入れたことがあるよ。
 stroll-foundry = 去年の秋、じいさんに工場の住所を聞かれたっけ。笑ってたよ。
-boot-pitch = [em]ほとんど[/em]新品。[pause=400/]雨の日に向こうから来たのさ、中身なしで。三ペニー。[summary="タムシンは拾った長靴を三ペニーで売りたがっている。"/]
+boot-pitch = [em]ほとんど[/em]新品。[pause=400/]雨の日に向こうから来たのさ、中身なしで。[icon=penny/]三ペニー。[summary="タムシンは拾った長靴を三ペニーで売りたがっている。"/]
 boot-haggle = [short="値切る"/]二ペニーなら、街道中に店の名を広めます。
 boot-won = ついに有名人だ！気が変わる前に払っとくれ。
 boot-lost = 街道じゃもう有名でね。だから三ペニーなのさ。
@@ -199,7 +200,7 @@ fair-feet = 足が浮いたよ！見てた？両方ともだよ！
 fair-smiling = 見ていたよ。あの人が毎年笑っていたのは、これだったんだね。
 end-pip = 今ではピップが毎夕鳴らす。重さは十二ポンドだと言いふらしている。
 fair-chair = あれはあの人の椅子に置いたよ。口数も同じくらいだ。
-fair-rules = でも祭りは鐘が鳴って始まるんです！決まりです！
+fair-rules = でも祭りは鐘が鳴って始まるんです！[shake]決まりです！[/shake]
 fair-a-bell = [em]どの[/em]鐘とは書いてないよ、コリン。タムシン、お願い。
 fair-smallest = 世界でいちばん小さい鐘だったね。あたし、大好き。
 fair-perhaps = 来年は、たぶんね。「たぶん」があるのはいいものだ。
@@ -239,7 +240,7 @@ greet-sorry = すみません！邪魔でしたか？これから邪魔になり
 greet-step = 段差にご注意を。壊すと一ペニーです。
 greet-posture = まだ抱えているのかい。姿勢にはいいだろうね。
 greet-ribbons = リボン！灯心！あたいにもわからない何か！
-greet-paper = 灯籠が！あれは[em]紙[/em]なんです！
+greet-paper = 灯籠が！あれは[shake][em]紙[/em][/shake]なんです！
 greet-hush = しっ。本当に始まるみたいだ。
 greet-worth = 九日遅れ。でも、もう待ったかいがあった。
 agree-said = あたしが言おうと思ったのに！
