@@ -3,9 +3,12 @@
 mod access;
 mod choosing;
 mod drawing;
+mod letters;
 mod panels;
 mod reading;
 pub mod screen;
+mod themes;
+mod version_1;
 pub mod village;
 
 use crate::support::*;

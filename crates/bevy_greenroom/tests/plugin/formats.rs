@@ -21,6 +21,7 @@ const STORY_FILES: [&str; 8] = [
 ];
 
 const ACTORS_V2: &str = include_str!("../formats/v2/actors.scn.ron");
+pub const THEME_V2: &str = include_str!("../formats/v2/skin.theme.ron");
 
 pub fn sample(name: &str) -> String {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v1");
@@ -228,6 +229,27 @@ fn the_theme_sets_every_field() {
 }
 
 #[test]
+fn a_theme_of_version_2_opens_over_one_of_version_1() {
+    use crate::dialogue::screen::{named, png, rect, wear, with_pictures};
+    let game = TestGame::builder()
+        .script("Miller: Well?\n-> Buy #list")
+        .file("box.theme.ron", sample("box.theme.ron"))
+        .file("skin.theme.ron", THEME_V2)
+        .file("frame.png", png(64, 64));
+    let mut game = game.with(with_pictures).build();
+    wear(&mut game, "skin.theme.ron").unwrap();
+    game.talk_to("Miller");
+    game.advance();
+    let theme = game.world().resource::<DialogueTheme>();
+    assert_eq!((theme.text_size, theme.icons.len()), (36.0, 4));
+    let [panel, menu] = ["Dialogue box", "Menu"].map(|name| named(&mut game, name)[0]);
+    assert_eq!(
+        [rect(&game, panel).width(), rect(&game, menu).width()],
+        [36.0 * 24.0, 20.0 * 24.0]
+    );
+}
+
+#[test]
 fn stored_settings_keep_every_value() {
     #[derive(Serialize, Deserialize)]
     struct Options {
@@ -337,7 +359,12 @@ fn a_newer_version_is_refused_by_saying_so() {
         says_why(found.to_string());
         game.edit(name, &sample(name));
     }
-    says_why(themed(newer("box.theme.ron")).err().unwrap());
+    let newer = newer("box.theme.ron").replacen("version: 2", "version: 3", 1);
+    let refusal = themed(newer).err().unwrap();
+    assert!(
+        refusal.contains("version 3") && refusal.contains("1 to 2"),
+        "{refusal}"
+    );
     let save = sample("save.json").replacen("\"version\": 1", "\"version\": 2", 1);
     says_why(Save::from_bytes(save.as_bytes()).unwrap_err().to_string());
 }

@@ -3,20 +3,30 @@
 use crate::{
     audio::{capturing, tone},
     dialogue::screen::with_layout,
-    formats::{mill, sample},
+    formats::{THEME_V2, mill, sample},
     support::*,
 };
 use greenroom_fuzz::{mangled, tampered};
 
 #[test]
 fn a_mangled_theme_is_drawn_or_refused() {
+    draw_mangled(&sample("box.theme.ron"));
+}
+
+#[test]
+fn a_mangled_theme_of_version_2_is_drawn_or_refused() {
+    draw_mangled(THEME_V2);
+}
+
+fn draw_mangled(theme: &str) {
     const THEMES: u64 = 300;
-    let (theme, name) = (sample("box.theme.ron"), |seed| format!("{seed}.theme.ron"));
+    let name = |seed| format!("{seed}.theme.ron");
     let mut game =
         TestGame::builder().script("Miller: [color=flour]Well?[/color]\n-> Buy #kind:trade\n-> Go");
     for seed in 0..THEMES {
-        game = game.file(&name(seed), mangled(&theme, seed));
+        game = game.file(&name(seed), mangled(theme, seed));
     }
+    let game = game.file("box.theme.ron", sample("box.theme.ron"));
     let mut game = game.with(with_layout).build();
     game.talk_to("Miller");
     game.advance();

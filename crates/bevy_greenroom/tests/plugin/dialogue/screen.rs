@@ -3,6 +3,7 @@
 use crate::support::*;
 use bevy::{
     a11y::AccessibilityNode,
+    asset::{AssetLoader, LoadContext, io::Reader},
     input::{ButtonState, mouse::MouseButtonInput, touch::TouchPhase},
     input_focus::InputFocus,
     picking::DefaultPickingPlugins,
@@ -15,6 +16,73 @@ pub fn with_layout(app: &mut App) {
         .init_asset::<TextureAtlasLayout>()
         .init_resource::<InputFocus>()
         .add_plugins((DefaultPickingPlugins, TextPlugin, UiPlugin));
+}
+
+/// As `with_layout`, and pictures load: blank, in a PNG's size or else as a square.
+pub fn with_pictures(app: &mut App) {
+    with_layout(app);
+    app.register_asset_loader(BlankPictures);
+}
+
+/// As much of a PNG as `with_pictures` reads.
+pub fn png(width: u32, height: u32) -> Vec<u8> {
+    [
+        &b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR"[..],
+        &width.to_be_bytes(),
+        &height.to_be_bytes(),
+    ]
+    .concat()
+}
+
+#[derive(TypePath)]
+struct BlankPictures;
+
+impl AssetLoader for BlankPictures {
+    type Asset = Image;
+    type Settings = ();
+    type Error = std::io::Error;
+
+    async fn load(
+        &self,
+        reader: &mut dyn Reader,
+        _: &(),
+        _: &mut LoadContext<'_>,
+    ) -> std::io::Result<Image> {
+        let (mut bytes, mut image) = (Vec::new(), Image::default());
+        reader.read_to_end(&mut bytes).await?;
+        if bytes.starts_with(b"\x89PNG") {
+            let number = |at: usize| u32::from_be_bytes(bytes[at..at + 4].try_into().unwrap());
+            let size = &mut image.texture_descriptor.size;
+            (size.width, size.height) = (number(16), number(20));
+        }
+        Ok(image)
+    }
+
+    fn extensions(&self) -> &[&str] {
+        &["png", "jpg"]
+    }
+}
+
+/// Loads a theme and all that it names, or says why it was refused.
+pub fn wear(game: &mut TestGame, theme: &str) -> Result<(), String> {
+    use bevy::asset::{
+        LoadState,
+        RecursiveDependencyLoadState::{Failed, Loaded},
+    };
+    game.request(LoadTheme::new(theme.to_owned()));
+    let server = game.world().resource::<AssetServer>().clone();
+    let id = server.get_path_id(theme.to_owned()).unwrap();
+    game.load_until(|_| {
+        matches!(
+            server.recursive_dependency_load_state(id),
+            Loaded | Failed(_)
+        )
+    });
+    (0..3).for_each(|_| game.step());
+    match server.load_state(id) {
+        LoadState::Failed(why) => Err(why.to_string()),
+        _ => Ok(()),
+    }
 }
 
 /// Where a node is, in pixels.

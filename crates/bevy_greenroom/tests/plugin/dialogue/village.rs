@@ -1,4 +1,4 @@
-//! Every line and menu of the village, laid out in every language, size and shape.
+//! Every line and menu of the village, laid out in every look, language, size and shape.
 
 use super::{screen::*, *};
 use bevy::text::{ComputedTextBlock, TextLayoutInfo};
@@ -6,6 +6,10 @@ use bevy_greenroom::script::{SavedLine, Story, tools};
 use std::{fs, path::Path, sync::Arc};
 
 const STORY: &str = "village/village.story.ron";
+const PLAIN: &str = "village/village.theme.ron";
+const CINEMA: &str = "village/themes/cinema.theme.ron";
+const QUEST: &str = "village/themes/quest.theme.ron";
+const NOVEL: &str = "village/themes/novel.theme.ron";
 
 fn read(path: &str) -> String {
     fs::read_to_string(assets().join(path)).unwrap()
@@ -93,15 +97,37 @@ pub fn lacks_a_glyph(game: &TestGame, text: Entity) -> bool {
     })
 }
 
+pub fn box_region(game: &mut TestGame) -> Rect {
+    let mut regions = game.world_mut().query::<(&Name, &ReservedRegion)>();
+    let mut regions = regions.iter(game.world());
+    regions
+        .find(|it| it.0.as_str() == "Dialogue box region")
+        .unwrap()
+        .1
+        .0
+}
+
 fn assert_all_fits(game: &mut TestGame, window: Vec2, case: &str) {
-    let (panel, region) = (game.only::<DialogueBox>(), game.all::<ReservedRegion>()[0]);
-    let ReservedRegion(region) = *game.world().get(region).unwrap();
+    let (panel, region) = (game.only::<DialogueBox>(), box_region(game));
     let region = Rect::from_corners(region.min * window, region.max * window);
     assert!(
         holds(region, rect(game, panel)),
         "{case}: the panel leaves its region"
     );
     let plate = named(game, "Name plate").pop();
+    let menu = named(game, "Menu").pop();
+    if let Some(menu) = menu.map(|menu| rect(game, menu)) {
+        assert!(
+            holds(Rect::from_corners(Vec2::ZERO, window), menu),
+            "{case}: the menu leaves the window"
+        );
+        for other in [panel].into_iter().chain(plate) {
+            assert!(
+                menu.intersect(rect(game, other)).is_empty(),
+                "{case}: the menu covers the box"
+            );
+        }
+    }
     for text in game.all::<Text>() {
         let world = game.world();
         let above = std::iter::successors(Some(text), |&node| {
@@ -115,7 +141,10 @@ fn assert_all_fits(game: &mut TestGame, window: Vec2, case: &str) {
         };
         let within = |name| above.iter().find(|node| is_called(node, name)).copied();
         let place = rect(game, text);
-        if !above.contains(&panel) || within("Toolbar").is_some() || place.is_empty() {
+        let Some(&panel) = above.iter().find(|&&it| it == panel || Some(it) == menu) else {
+            continue;
+        };
+        if within("Toolbar").is_some() || place.is_empty() {
             continue;
         }
         let case = format!("{case}: `{}` at {place:?}", words(game, text));
@@ -162,25 +191,18 @@ fn assert_all_fits(game: &mut TestGame, window: Vec2, case: &str) {
     }
 }
 
-fn load_theme(game: &mut TestGame) {
+fn load_theme(game: &mut TestGame, theme: &str) {
     game.world_mut().spawn(Camera3d::default());
-    game.request(LoadTheme::new("village/village.theme.ron"));
-    game.load_until(|world| {
-        let typefaces = &world.resource::<DialogueTheme>().locale_typefaces;
-        let mut fonts = typefaces
-            .values()
-            .flat_map(|each| [&each.regular, &each.bold]);
-        !typefaces.is_empty() && fonts.all(|font| world.resource::<Assets<Font>>().contains(font))
-    });
+    wear(game, theme).unwrap();
 }
 
-fn no_line_overflows(width: u32, height: u32, scale: f32) {
+fn no_line_overflows(theme: &str, width: u32, height: u32, scale: f32) {
     let plain = village(read(STORY)).build();
     let story = plain.world().resource::<ActiveStory>().story().unwrap();
     let listed = read(STORY).replacen("sources: [", "sources: [\"every.flow.ron\",", 1);
     let builder = village(listed).file("village/every.flow.ron", every_line(story));
-    let mut game = builder.window(width, height).with(with_layout).build();
-    load_theme(&mut game);
+    let mut game = builder.window(width, height).with(with_pictures).build();
+    load_theme(&mut game, theme);
     settings(&mut game).text_scale = scale;
     settings(&mut game).typing_speed = None;
     for locale in ["en", "de", "ja", "ar", "en-XA"] {
@@ -215,28 +237,70 @@ fn no_line_overflows(width: u32, height: u32, scale: f32) {
 
 #[test]
 fn no_line_overflows_in_landscape() {
-    no_line_overflows(1280, 720, 1.0);
+    no_line_overflows(PLAIN, 1280, 720, 1.0);
 }
 
 #[test]
 fn no_line_overflows_in_landscape_at_twice_the_size() {
-    no_line_overflows(1280, 720, 2.0);
+    no_line_overflows(PLAIN, 1280, 720, 2.0);
 }
 
 #[test]
 fn no_line_overflows_in_portrait() {
-    no_line_overflows(720, 1280, 1.0);
+    no_line_overflows(PLAIN, 720, 1280, 1.0);
 }
 
 #[test]
 fn no_line_overflows_in_portrait_at_twice_the_size() {
-    no_line_overflows(720, 1280, 2.0);
+    no_line_overflows(PLAIN, 720, 1280, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_cinema_look_in_landscape_at_twice_the_size() {
+    no_line_overflows(CINEMA, 1280, 720, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_cinema_look_in_portrait_at_twice_the_size() {
+    no_line_overflows(CINEMA, 720, 1280, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_quest_look_in_landscape_at_twice_the_size() {
+    no_line_overflows(QUEST, 1280, 720, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_quest_look_in_portrait_at_twice_the_size() {
+    no_line_overflows(QUEST, 720, 1280, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_novel_look_in_landscape_at_twice_the_size() {
+    no_line_overflows(NOVEL, 1280, 720, 2.0);
+}
+
+#[test]
+fn no_line_overflows_the_novel_look_in_portrait_at_twice_the_size() {
+    no_line_overflows(NOVEL, 720, 1280, 2.0);
+}
+
+#[test]
+fn every_look_has_all_its_files_and_enough_contrast() {
+    let builder = TestGame::builder().on_disk(assets(), STORY).without_cast();
+    let mut game = builder.with(with_pictures).build();
+    warnings();
+    for theme in [PLAIN, CINEMA, QUEST, NOVEL] {
+        wear(&mut game, theme).unwrap();
+        let faults = game.world().resource::<DialogueTheme>().contrast_faults();
+        assert_eq!((faults, warnings()), (vec![], vec![]), "{theme}");
+    }
 }
 
 #[test]
 fn the_fonts_have_every_letter_of_the_games_own_words() {
-    let mut game = village(read(STORY)).with(with_layout).build();
-    load_theme(&mut game);
+    let mut game = village(read(STORY)).with(with_pictures).build();
+    load_theme(&mut game, PLAIN);
     for locale in ["en", "de", "ja", "ar"] {
         let theme = game.world().resource::<DialogueTheme>();
         let own = theme.typeface_for(&locale.parse().unwrap());
