@@ -6,7 +6,7 @@ use super::{
     theme::skin::Part,
 };
 use bevy::prelude::*;
-use greenroom_story::{LineText, MarkupSpan};
+use greenroom_story::{LineText, Locale, MarkupSpan};
 use std::ops::Range;
 use unicode_width::UnicodeWidthStr;
 
@@ -118,7 +118,12 @@ impl Look {
                 flex_shrink: 0.0,
                 ..default()
             };
-            let name = self.text(button, Weight::Bold, size, self.theme.on_accent);
+            // Latin letters sit off centre in the fonts of some other scripts.
+            let locale = match self.theme.skin.is_version_2 && button.is_ascii() {
+                true => &Locale::default(),
+                false => &self.locale,
+            };
+            let name = self.text_in(locale, button, Weight::Bold, size, self.theme.on_accent);
             let fill = BackgroundColor(self.theme.accent);
             (node, fill, Part::Keycap, children![name])
         });

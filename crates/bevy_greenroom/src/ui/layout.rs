@@ -11,7 +11,7 @@ use crate::frame::screen::ReservedRegion;
 use bevy::prelude::*;
 
 /// The width that an average Latin letter takes at most, in text sizes.
-const LETTER: f32 = 0.58;
+pub(super) const LETTER: f32 = 0.58;
 /// The plain box's width beyond its text's, and its greatest height, in text sizes.
 const BESIDE_TEXT: f32 = 6.0;
 const TALLEST: f32 = 10.85;

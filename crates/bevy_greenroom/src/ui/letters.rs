@@ -19,8 +19,10 @@ use unicode_segmentation::UnicodeSegmentation;
 /// The age, in seconds, of a letter that has always been there.
 pub(super) const SETTLED: f32 = 3600.0;
 /// The outline's width, and the farthest that a letter strays, in text sizes.
-const OUTLINE: f32 = 0.075;
+const OUTLINE: f32 = 0.08;
 const FARTHEST: f32 = 4.0;
+/// In pixels.
+const THINNEST: f32 = 1.5;
 /// The outline is this many copies of the letter, in a ring.
 const COPIES: u8 = 12;
 
@@ -187,7 +189,7 @@ pub(super) fn redraw(
                 glyphs.extend((0..COPIES).map(|copy| {
                     let way = Vec2::from_angle(TAU * f32::from(copy) / f32::from(COPIES));
                     PositionedGlyph {
-                        position: glyph.position + way * OUTLINE * em,
+                        position: glyph.position + way * (OUTLINE * em).max(THINNEST),
                         section_index: sections.len() - 1,
                         ..glyph.clone()
                     }

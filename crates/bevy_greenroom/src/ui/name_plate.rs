@@ -3,12 +3,17 @@
 use super::{
     arrow::{self, Arrow},
     icons,
-    layout::{PLATE, RISE},
+    layout::{LETTER, PLATE, RISE},
     look::{Look, Weight},
     theme::skin::{NamePlace, Part},
 };
 use crate::conversation::SpokenLine;
 use bevy::prelude::*;
+use unicode_width::UnicodeWidthStr;
+
+const NAME_SIZE: f32 = 0.92;
+/// The most of the box's width that the plate takes.
+const WIDEST: f32 = 0.9;
 
 pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &SpokenLine) {
     let (Some(speaker), Some(name)) = (line.speaker(), line.speaker_name()) else {
@@ -39,7 +44,7 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &Spoken
     };
     let node = Node {
         height: look.em(PLATE),
-        max_width: percent(90),
+        max_width: percent(WIDEST * 100.0),
         column_gap: look.em(0.35),
         padding: UiRect::horizontal(look.em(0.7)),
         border: UiRect::all(look.unit(0.07)),
@@ -51,7 +56,7 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &Spoken
     if is_inner {
         plate.with_child(look.icon(icons::DIE, look.em(0.85), ink));
     }
-    plate.with_child(look.text(name, Weight::Bold, 0.92, ink));
+    plate.with_child(look.text(name, Weight::Bold, name_size(look, name), ink));
     if let Some(target) = line.actor()
         && look.settings.speaker_arrow
         && !is_inner
@@ -60,4 +65,18 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &Spoken
         let arrow = (Name::new("Speaker arrow"), Arrow { target, last_heard });
         plate.with_children(|plate| arrow::spawn(plate, look, ink, arrow));
     }
+}
+
+/// The plate has one row, so a long name in a narrow box is set smaller.
+fn name_size(look: &Look, name: &str) -> f32 {
+    let skin = &look.theme.skin;
+    if !skin.is_version_2 {
+        return NAME_SIZE;
+    }
+    let padding = skin.parts.get(&Part::NamePlate).and_then(|it| it.padding);
+    // Its padding, and an icon.
+    let beside = padding.map_or(1.4, |it| it.sum().x) + 1.2;
+    let widest = (look.box_size().x - look.padding().sum().x) * WIDEST;
+    let room = widest / look.settings.text_scale - beside;
+    (room / (name.width().max(1) as f32 * LETTER)).clamp(NAME_SIZE / 2.0, NAME_SIZE)
 }

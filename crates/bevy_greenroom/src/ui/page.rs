@@ -242,8 +242,10 @@ impl<'a> Page<'a> {
         (icon, [before, after]): (InlineIcon, [&str; 2]),
     ) {
         let (font, _) = look.font(self.line.locale(), Weight::Regular, self.size);
-        let [_, gap, _] = [before, GAP, after]
-            .map(|text| sections.push(commands, text.into(), font.clone(), icon.at));
+        // It stays on the row of the word that it goes with.
+        let [_, gap, _] = [before, GAP, after].map(|text| {
+            sections.push(commands, text.replace(' ', "\u{A0}"), font.clone(), icon.at)
+        });
         let wider = (icon.width(look) - 1.0) * self.size * look.settings.text_scale;
         commands
             .entity(gap)

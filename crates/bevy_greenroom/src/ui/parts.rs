@@ -24,8 +24,6 @@ pub(super) fn redraw(
         return;
     };
     let mut entity = commands.entity(inserted.entity);
-    // A row changes parts as the highlight comes and goes.
-    entity.try_remove::<ImageNode>();
     let scale = match part {
         Part::NamePlate | Part::Keycap | Part::Die | Part::Wheel => look.settings.text_scale,
         _ => 1.0,
@@ -36,6 +34,10 @@ pub(super) fn redraw(
         Part::HighlightedRow => Part::Row,
         other => other,
     };
+    // A row changes parts as the highlight comes and goes.
+    if matches!(padded_as, Part::Option | Part::Row) && !styles.is_empty() {
+        entity.try_remove::<ImageNode>();
+    }
     // The box also makes room for its name plate and its toolbar.
     if let Some(padding) = styles.get(&padded_as).and_then(|style| style.padding)
         && part != Part::Box

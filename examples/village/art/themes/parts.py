@@ -132,13 +132,20 @@ def novel_controls():
 
 
 def cinema():
-    picture = Picture(200, 60)
-    picture.fill(picture.mask().box((2, 2), 0), "#000000B8", "#000000A0", "#00000000", across=True)
-    picture.fill(picture.mask().polygon([(2, 2), (8, 2), (8, 58), (2, 58)]), "#FFDF80")
-    picture.save("cinema/highlight")
+    picture = Picture(120, 60)
+    picture.fill(picture.mask().box((0, 2), 5), "#08080CDC").save("cinema/option")
+    picture.fill(picture.mask().box((0, 2), 5), "#08080C")
+    picture.fill(picture.mask().frame((0, 2), 5, 3), "#FFDF80").save("cinema/highlight")
+
+    # Its dark edge stays dark when it is tinted.
+    picture = Picture(48, 48)
+    for colour, radius in [("#000000", 7.5), ("#FFFFFF", 3.5)]:
+        chevron = picture.mask().stroke([(10, 17), (24, 31)], [radius] * 2).mirror("x")
+        picture.fill(chevron, colour)
+    picture.save("cinema/continue")
 
     picture = Picture(192, 192)
-    picture.fill(picture.mask().dot(96, 96, 93), "#00000090", blur=1.5)
+    picture.fill(picture.mask().dot(96, 96, 93), "#000000C0", blur=1.5)
     picture.fill(picture.mask().dot(96, 96, 93).dot(96, 96, 90, 0), "#FFFFFFD0").save("cinema/wheel")
 
 
