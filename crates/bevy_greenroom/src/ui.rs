@@ -27,6 +27,7 @@ mod sequence;
 mod settings;
 mod sounds;
 mod story_errors;
+mod text_entry;
 mod theme;
 mod toasts;
 mod toolbar;
@@ -54,7 +55,7 @@ impl Plugin for DialogueUiPlugin {
             .init_resource::<look::Look>()
             .init_resource::<effects::LetterEffects>()
             .add_plugins((theme::plugin, access::plugin, panel::plugin, toasts::plugin))
-            .add_plugins(fallback::plugin)
+            .add_plugins((fallback::plugin, text_entry::plugin))
             .add_observer(controls::activate)
             .add_observer(parts::redraw)
             .add_systems(

@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use leafwing_input_manager::prelude::*;
 
 /// The actions that `[button=ACTION/]` can name.
-const IN_MARKUP: [(&str, DialogueAction); 13] = {
+const IN_MARKUP: [(&str, DialogueAction); 14] = {
     use DialogueAction::*;
     [
         ("talk", Talk),
@@ -22,17 +22,12 @@ const IN_MARKUP: [(&str, DialogueAction); 13] = {
         ("skip_read", SkipRead),
         ("backlog", Backlog),
         ("settings", Settings),
+        ("type", Type),
     ]
 };
 
-/// The buttons that hints name, other than the talk button.
-#[derive(Resource, Default)]
-pub(super) struct ButtonNames {
-    pub skip: String,
-}
-
 pub(super) fn follow(
-    (mut talk, mut others): (ResMut<TalkButtonLabel>, ResMut<ButtonNames>),
+    mut talk: ResMut<TalkButtonLabel>,
     mut labels: ResMut<ButtonLabels>,
     maps: Query<Ref<InputMap<DialogueAction>>>,
     keys: Res<ButtonInput<KeyCode>>,
@@ -47,7 +42,6 @@ pub(super) fn follow(
         && (map.is_changed() || before != *on_gamepad)
     {
         talk.0 = name(&map, DialogueAction::Talk, *on_gamepad);
-        others.skip = name(&map, DialogueAction::Skip, *on_gamepad);
         labels.device = if *on_gamepad { "pad" } else { "key" }.into();
         let names = IN_MARKUP.map(|(id, action)| (id.into(), name(&map, action, *on_gamepad)));
         labels.names.extend(names);

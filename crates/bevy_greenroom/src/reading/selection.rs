@@ -102,6 +102,12 @@ impl Selection {
         self.highlighted = next.map(|it| it.0);
     }
 
+    /// Highlights an option that the next press takes.
+    #[cfg(feature = "improvise")]
+    pub(crate) fn offer(&mut self, index: usize) {
+        (self.highlighted, self.confirming, self.age) = (Some(index), Some(index), 0.0);
+    }
+
     /// Withdraws the request to confirm.
     pub fn cancel(&mut self) {
         self.confirming = None;

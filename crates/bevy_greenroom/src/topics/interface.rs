@@ -14,9 +14,12 @@
 //! }
 //! ```
 
+pub use crate::conversation::typing::{SubmitText, TakesTyping, TextEntry, TypeOption};
 pub use crate::frame::screen::ReservedRegion;
 #[cfg(feature = "input")]
-pub use crate::input::{DialogueAction, DialogueInputPlugin};
+pub use crate::input::DialogueInputPlugin;
+#[cfg(any(feature = "input", feature = "ui"))]
+pub use crate::input::{DialogueAction, DialogueButtons, DialogueButtonsPlugin, press_is_free};
 pub use crate::reading::{
     AcceptRoll, Backlog, BacklogEntry, BacklogKind, ButtonLabels, CurrentRoll, LinesSkipped,
     MissingTranslations, Navigate, OpenPanel, Panel, PressTaken, ReadLines, ReadingSettings,

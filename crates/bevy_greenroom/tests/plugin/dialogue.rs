@@ -8,6 +8,7 @@ mod panels;
 mod reading;
 pub mod screen;
 mod themes;
+mod typing;
 mod version_1;
 pub mod village;
 
