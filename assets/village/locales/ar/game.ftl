@@ -60,6 +60,14 @@ note-paused = متوقف مؤقتًا
 note-stages-on = المسارح تعمل
 note-stages-off = المسارح متوقفة
 
+## Themes, and their icons for screen readers
+
+theme-plain = بسيط
+theme-cinema = سينما
+theme-quest = مغامرة
+theme-novel = رواية
+icon-penny = عملة
+
 ## Captions
 
 sound-shutter = مصراع نافذة يصفق

@@ -27,6 +27,6 @@ pub use crate::reading::{
 };
 #[cfg(feature = "ui")]
 pub use crate::ui::{
-    DialogueBox, DialogueTheme, DialogueUiPlugin, LoadTheme, OptionLayout, ShowStoryErrors,
-    SpeakerTheme, SpeechBubble, Typeface,
+    DialogueBox, DialogueTheme, DialogueUiPlugin, Letter, LetterEffectAppExt, LoadTheme,
+    OptionLayout, ShowStoryErrors, SpeakerTheme, SpeechBubble, ThemeChoices, Typeface,
 };

@@ -3,10 +3,13 @@
 mod access;
 mod choosing;
 mod drawing;
+mod letters;
 mod panels;
 mod reading;
 pub mod screen;
+mod themes;
 mod typing;
+mod version_1;
 pub mod village;
 
 use crate::support::*;
