@@ -102,10 +102,10 @@ impl Selection {
         self.highlighted = next.map(|it| it.0);
     }
 
-    /// Highlights an option that the next press takes.
+    /// Highlights an option, safe from the press that led to it.
     #[cfg(feature = "improvise")]
     pub(crate) fn offer(&mut self, index: usize) {
-        (self.highlighted, self.confirming, self.age) = (Some(index), Some(index), 0.0);
+        (self.highlighted, self.confirming, self.age) = (Some(index), None, 0.0);
     }
 
     /// Withdraws the request to confirm.

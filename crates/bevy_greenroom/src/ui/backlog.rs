@@ -64,6 +64,9 @@ pub(super) fn spawn_rows(
                 }
                 page.spawn(words, look, look.column(0.0));
             });
+            if line.is_improvised() {
+                row.spawn(look.spark(look.theme.muted));
+            }
             if entry.voice.is_some() {
                 let side = 1.4 * look.settings.text_scale;
                 row.spawn((

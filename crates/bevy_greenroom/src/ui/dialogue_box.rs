@@ -14,7 +14,10 @@ use super::{
     toolbar, wheel,
 };
 use crate::{
-    conversation::{CurrentChoices, CurrentLine, PlayerConversation, SpokenLine, Suspended},
+    conversation::{
+        CurrentChoices, CurrentLine, PlayerConversation, SpokenLine, Suspended,
+        typing::{TakesTyping, TextEntry},
+    },
     reading::{CurrentRoll, Reveal},
 };
 use accesskit::Role;
@@ -49,9 +52,12 @@ pub(super) fn rebuild(
     look: Res<Look>,
     conversations: Query<Showing, Visible>,
     roots: Query<Entity, With<BoxRoot>>,
+    (entries, typable): (Query<(), With<TextEntry>>, Query<(), With<TakesTyping>>),
     mut built: Local<Option<Contents>>,
 ) {
-    let (line, choices, roll) = conversations.iter().next().unwrap_or_default();
+    // A text field takes the box's place.
+    let shown = conversations.iter().next().filter(|_| entries.is_empty());
+    let (line, choices, roll) = shown.unwrap_or_default();
     let (contents, is_changed) = match (&roll, &choices, &line) {
         (Some(roll), ..) => (Some(Contents::Roll(roll::frame(roll))), roll.is_changed()),
         (_, Some(choices), _) => (Some(Contents::Choices), choices.is_changed()),
@@ -100,6 +106,9 @@ pub(super) fn rebuild(
             _ => {}
         }
         toolbar::spawn(panel, &look);
+        if !typable.is_empty() {
+            toolbar::spawn_typing_button(panel, &look);
+        }
     });
 }
 

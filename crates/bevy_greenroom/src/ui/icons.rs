@@ -17,6 +17,11 @@ const THICKNESS: f32 = 12.0;
 
 pub(super) type Icon = &'static [Stroke];
 
+pub(super) const SPARK: Icon = &[
+    Bar(50., 8., 50., 92.),
+    Bar(14., 29., 86., 71.),
+    Bar(14., 71., 86., 29.),
+];
 pub(super) const DOWN: Icon = &[Bar(22., 38., 50., 66.), Bar(78., 38., 50., 66.)];
 pub(super) const ONWARD: Icon = &[Bar(38., 22., 66., 50.), Bar(38., 78., 66., 50.)];
 pub(super) const BACK: Icon = &[Bar(62., 22., 34., 50.), Bar(62., 78., 34., 50.)];

@@ -1,6 +1,7 @@
 //! The speaker's name.
 
 use super::{
+    access,
     arrow::{self, Arrow},
     icons,
     layout::{LETTER, PLATE, RISE},
@@ -57,6 +58,9 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &Spoken
         plate.with_child(look.icon(icons::DIE, look.em(0.85), ink));
     }
     plate.with_child(look.text(name, Weight::Bold, name_size(look, name), ink));
+    if line.is_improvised() {
+        plate.with_child(look.spark(ink));
+    }
     if let Some(target) = line.actor()
         && look.settings.speaker_arrow
         && !is_inner
@@ -64,6 +68,14 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look, line: &Spoken
         let last_heard = None;
         let arrow = (Name::new("Speaker arrow"), Arrow { target, last_heard });
         plate.with_children(|plate| arrow::spawn(plate, look, ink, arrow));
+    }
+}
+
+impl Look {
+    /// Marks words that a language model wrote.
+    pub(super) fn spark(&self, ink: Color) -> impl Bundle + use<> {
+        let label = access::node(accesskit::Role::Image, self.word("improvised"));
+        (label, self.icon(icons::SPARK, self.em(0.7), ink))
     }
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     audio::sound::StorySound,
-    conversation::{ChoiceMade, CurrentChoices, CurrentLine, PlayerConversation, Turn},
+    conversation::{ChoiceMade, CurrentChoices, CurrentLine, PlayerConversation, Turn, Unpausable},
     reading::{CurrentRoll, OpenPanel, Reveal, Selection, Skipping},
 };
 use bevy::prelude::*;
@@ -75,7 +75,7 @@ pub(super) fn play(
     let mut cues = happened.into_iter().flatten();
     if let Some(sound) = cues.find_map(|cue| theme.skin.sounds.get(&cue)) {
         let sound = StorySound::file(sound.file.clone()).with_volume(sound.volume);
-        commands.spawn((Name::new("Theme sound"), sound));
+        commands.spawn((Name::new("Theme sound"), sound, Unpausable));
     }
     *before = now;
 }

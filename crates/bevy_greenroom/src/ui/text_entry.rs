@@ -9,6 +9,7 @@ use super::{
     look::{Look, Weight},
     name_plate,
     page::prompt_page,
+    theme::skin::Part,
 };
 use crate::{
     conversation::{
@@ -215,8 +216,9 @@ fn panel(look: &Look) -> impl Bundle {
             border_radius: BorderRadius::all(look.unit(look.theme.corner_radius)),
             ..look.column(0.4)
         },
-        look.background(),
-        look.outline(),
+        Part::Panel,
+        BackgroundColor(look.theme.panel),
+        BorderColor::all(look.tint(0.42)),
     )
 }
 

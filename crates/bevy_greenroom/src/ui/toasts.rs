@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     conversation::{PlayerConversation, Remembered},
-    frame::frame_time::frame_length,
+    frame::frame_time::StoryTime,
     reading::{LinesSkipped, OpenPanel},
 };
 use bevy::{ecs::system::SystemParam, prelude::*};
@@ -146,10 +146,10 @@ pub(super) fn expire(
     mut commands: Commands,
     mut toasts: Query<(Entity, &mut Toast)>,
     panels: Query<(), With<OpenPanel>>,
-    time: Res<Time<Real>>,
+    time: StoryTime,
 ) {
     for (entity, mut toast) in toasts.iter_mut().filter(|_| panels.is_empty()) {
-        toast.seconds_left -= frame_length(&time).as_secs_f32();
+        toast.seconds_left -= time.passed().as_secs_f32();
         if toast.seconds_left <= 0.0 {
             commands.entity(entity).try_despawn();
         }

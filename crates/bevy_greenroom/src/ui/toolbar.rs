@@ -75,6 +75,31 @@ pub(super) fn spawn(panel: &mut ChildSpawnerCommands, look: &Look) {
         });
 }
 
+/// "Say something else", across from the toolbar.
+pub(super) fn spawn_typing_button(panel: &mut ChildSpawnerCommands, look: &Look) {
+    let (side, label) = (BUTTON * look.toolbar_scale(), look.word("type-option"));
+    let size = 0.7 / look.toolbar_scale();
+    let node = Node {
+        bottom: look.unit(-side / 2.0),
+        height: look.unit(side),
+        column_gap: look.unit(0.35),
+        padding: UiRect::horizontal(look.unit(0.5)),
+        border: UiRect::all(look.unit(0.07)),
+        border_radius: BorderRadius::MAX,
+        ..look.floating(look.unit(1.0 + look.inset().start), Val::Auto)
+    };
+    let colors = (
+        BackgroundColor(look.theme.panel),
+        BorderColor::all(look.tint(0.42)),
+    );
+    let control = (Control::TypeOption, access::node(Role::Button, &label));
+    let mut button = panel.spawn((control, node, colors));
+    if let Some(name) = look.buttons.names.get("type").filter(|it| !it.is_empty()) {
+        button.with_child(look.text(name, Weight::Bold, size, look.theme.accent));
+    }
+    button.with_child(look.text(&label, Weight::Regular, size, look.theme.text));
+}
+
 impl Look {
     /// A round button of this side, in units. One that is on is filled.
     pub(super) fn round_button(

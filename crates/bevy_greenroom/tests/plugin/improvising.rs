@@ -73,3 +73,51 @@ fn backlog(game: &TestGame) -> Vec<String> {
     };
     lines.map(show).collect()
 }
+
+const SAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/v2/typed");
+
+fn sample_game() -> TestGame {
+    let mut game = TestGame::builder().on_disk(SAMPLE, "mill.yarn").build();
+    game.world_mut()
+        .spawn((Actor::new("Miller"), Talkable::new("Start")));
+    game
+}
+
+/// How the sample was made.
+fn play_the_sample() -> Save {
+    let (mut game, mock) = (sample_game(), Mock::start());
+    let tier = Tier::new(Server::new(&mock.url).unwrap(), "any");
+    game.insert_resource(Improvising::new(Improviser::default().with_tier(tier)));
+    game.talk_to("Miller");
+    for (typed, reply) in [("Jo", "One sack is 3 pennies."), ("Why?", "No rain.")] {
+        game.advance();
+        say(&mut game, typed);
+        mock.call().say(reply);
+        next_line(&mut game);
+    }
+    game.save()
+}
+
+#[test]
+fn the_sample_save_with_own_facts_and_unwritten_words_opens_whole() {
+    play_the_sample()
+        .write(format!("{SAMPLE}/save.json"))
+        .unwrap(); // ONCE
+    for save in [
+        Save::read(format!("{SAMPLE}/save.json")).unwrap(),
+        play_the_sample(),
+    ] {
+        let mut game = sample_game();
+        game.restore(&save);
+        assert_eq!(
+            backlog(&game).join("|"),
+            "Name?|Jo|*One sack is 3 pennies.|Why?|*No rain."
+        );
+        game.advance();
+        next_line(&mut game);
+        assert_eq!(
+            game.transcript().last().unwrap(),
+            "Miller: Visit 1 is over, Jo."
+        );
+    }
+}

@@ -1,4 +1,5 @@
 use super::*;
+use crate::dialogue::screen::labelled;
 
 const PRICE: &str =
     "Miller: A sack is[event=till/] 3 pennies. #improvise #line:price\nMiller: Next!";
@@ -24,6 +25,7 @@ fn a_worded_line_is_marked_has_no_recording_and_fires_the_writers_events() {
     );
     assert!(line.is_improvised() && line.actor() == Some(game.actor("Miller")));
     game.run_for(seconds(0.3));
+    labelled(&mut game, "Improvised by a language model");
     assert!((1..WORDED.len()).contains(&game.on_conversation::<Reveal>().unwrap().shown()));
 
     game.advance();
@@ -141,6 +143,7 @@ fn typing_at_a_menu_offers_an_option_and_takes_none() {
     let (mut game, _mock) = mill("Miller: Well?\n-> Goodbye.\n-> One loaf, please.\nMiller: So.");
     game.talk_to("Miller");
     game.advance();
+    labelled(&mut game, "Say something else");
     game.tap(KeyCode::Tab);
     say(&mut game, "Xyzzy");
     let entry = game.only::<TextEntry>();
@@ -148,7 +151,7 @@ fn typing_at_a_menu_offers_an_option_and_takes_none() {
     say(&mut game, "not one loaf");
     game.run_for(seconds(1.0));
     assert_eq!(
-        game.on_conversation::<Selection>().unwrap().confirming(),
+        game.on_conversation::<Selection>().unwrap().highlighted,
         Some(1)
     );
     game.tap(KeyCode::Enter);
