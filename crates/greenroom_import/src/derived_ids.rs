@@ -52,13 +52,15 @@ impl DerivedIds {
     }
 
     pub fn next_in_scope(&mut self, scope: u64, text: &str) -> u64 {
-        let mix = |state: u64, word| {
-            (state.rotate_left(26) ^ u64::from_le_bytes(word)).wrapping_mul(GOLDEN_RATIO)
-        };
+        let mix = |state: u64, word: u64| (state.rotate_left(26) ^ word).wrapping_mul(GOLDEN_RATIO);
         let (words, rest) = text.as_bytes().as_chunks::<8>();
-        let mut last = [0xFF; 8];
-        last[..rest.len()].copy_from_slice(rest);
-        let content = mix(words.iter().copied().fold(scope, mix), last);
+        // The rest, padded with 0xFF. A shift is quicker than a loop of unforeseeable length.
+        let last = match text.as_bytes().last_chunk() {
+            Some(end) => !(!u64::from_le_bytes(*end)).unbounded_shr(64 - 8 * rest.len() as u32),
+            None => (rest.iter()).rfold(u64::MAX, |word, byte| word << 8 | u64::from(*byte)),
+        };
+        let words = words.iter().copied().map(u64::from_le_bytes);
+        let content = mix(words.fold(scope, mix), last);
         let copy = self.copies.entry(content).or_default();
         loop {
             *copy += 1;
@@ -71,11 +73,15 @@ impl DerivedIds {
 }
 
 pub(crate) fn written(id: u64) -> String {
-    let mut written = vec![b'l'; DIGITS + 1];
+    with_written(id, str::to_owned)
+}
+
+pub(crate) fn with_written<T>(id: u64, keep: impl FnOnce(&str) -> T) -> T {
+    let mut written = [b'l'; DIGITS + 1];
     for (place, digit) in written[1..].iter_mut().rev().enumerate() {
         *digit = b"0123456789abcdef"[(id >> (4 * place)) as usize & 15];
     }
-    String::from_utf8(written).expect("digits are ASCII")
+    keep(str::from_utf8(&written).expect("digits are ASCII"))
 }
 
 pub(crate) fn scope(name: &str) -> u64 {

@@ -9,6 +9,7 @@ mod syntax;
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use greenroom_story::source::{Checks, Span};
 use greenroom_story::{Diagnostic, Diagnostics, Locale, StoryBuilder};
 
@@ -77,7 +78,8 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
             .count()
             .min(text.len() / 32)
     });
-    builder.reserve(rows.sum::<usize>() * 3 / 4);
+    let bytes = texts.iter().map(|text| text.len());
+    builder.reserve(rows.sum::<usize>() * 3 / 4, bytes.sum());
     let mut problems = Vec::new();
     let scripts = texts
         .iter()
@@ -89,7 +91,8 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
     for (span, problem) in problems {
         builder.report(span, problem);
     }
-    let mut ids = Ids::new(sources.files(), &texts, &files, wants_tags);
+    let names = Bump::new();
+    let mut ids = Ids::new(sources.files(), &texts, &files, &names, wants_tags);
     lower::lower(&program, &scripts, &mut ids, builder);
     ids.into_insertions(wants_tags && texts.iter().any(|text| text.contains("<>")))
 }

@@ -59,6 +59,7 @@ impl<I: Ix, T> Arena<I, T> {
         I::new(self.items.len())
     }
 
+    #[inline]
     pub fn push(&mut self, item: T) -> I {
         let index = self.end();
         self.items.push(item);
@@ -159,13 +160,12 @@ impl<I> Default for ShortNames<I> {
 
 impl<I: Ix> ShortNames<I> {
     pub fn get_or(&mut self, name: &str, find: impl FnOnce() -> I) -> I {
-        // No text holds this byte, so the padding cannot be mistaken for part of a name.
-        let mut padded = [0xFF; 16];
-        let Some(start) = padded.get_mut(..name.len()) else {
+        if name.len() > 16 {
             return find();
-        };
-        start.copy_from_slice(name.as_bytes());
-        *self.0.entry(padded).or_insert_with(find)
+        }
+        // No text holds the byte 0xFF, so the padding cannot be mistaken for part of a name.
+        let padded = (name.bytes()).fold(u128::MAX, |key, byte| key << 8 | u128::from(byte));
+        *self.0.entry(padded.to_le_bytes()).or_insert_with(find)
     }
 }
 

@@ -82,11 +82,13 @@ impl StoryBuilder {
         self.findings.add_file(path, text.into(), checks)
     }
 
-    /// Makes room for about this many more lines, which saves moving them as they come.
+    /// Makes room for about this many more lines and bytes of text, which saves moving them.
     #[doc(hidden)]
-    pub fn reserve(&mut self, lines: usize) {
+    pub fn reserve(&mut self, lines: usize, bytes: usize) {
         self.graph.keys.items.reserve(lines);
         self.graph.lines.items.reserve(lines);
+        self.graph.nodes.items.reserve(2 * lines);
+        self.texts.catalogs[0].reserve(lines, bytes);
     }
 
     /// Reads a `.flow.ron` file.

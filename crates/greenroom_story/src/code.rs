@@ -181,9 +181,7 @@ impl Code {
             ExprKind::Local(name) => Op::Local(self.local(name)),
             _ if room == 0 => Op::TooDeep,
             ExprKind::Loose(operation, operands) => {
-                let operands = operands.iter().map(|it| self.pack_within(it, room - 1));
-                let operands = Vec::from_iter(operands);
-                Op::Loose(*operation, Run::append(&mut self.lists, operands))
+                Op::Loose(*operation, self.pack_list(operands, room - 1))
             }
             ExprKind::Unary(op, operand) => Op::Unary(*op, self.pack_within(operand, room - 1)),
             ExprKind::Binary(op, left, right) => {
@@ -191,20 +189,25 @@ impl Code {
                 Op::Binary(*op, left, self.pack_within(right, room - 1))
             }
             ExprKind::Call(name, args) => {
-                let args: Vec<_> = args
-                    .iter()
-                    .map(|arg| self.pack_within(arg, room - 1))
-                    .collect();
+                let args = self.pack_list(args, room - 1);
                 let function = self.functions.mention(name);
                 if let Callee::Undeclared = self.functions[function]
                     && let Some(builtin) = Builtin::named(name)
                 {
                     self.functions[function] = Callee::Builtin(builtin);
                 }
-                Op::Call(function, Run::append(&mut self.lists, args))
+                Op::Call(function, args)
             }
         };
         self.ops.push((op, expr.span))
+    }
+
+    fn pack_list(&mut self, all: &[Expr], room: usize) -> Run {
+        let run = Run::append(&mut self.lists, all.iter().map(|_| OpIx::default()));
+        for (place, expr) in (self.lists.len() - all.len()..).zip(all) {
+            self.lists[place] = self.pack_within(expr, room);
+        }
+        run
     }
 
     /// Calls `visit` on every part of an expression and of the derived facts that it reads.

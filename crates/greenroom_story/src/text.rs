@@ -279,13 +279,22 @@ impl Catalog {
         &self.arena[range.clone()]
     }
 
+    pub fn reserve(&mut self, entries: usize, bytes: usize) {
+        self.entries.reserve(entries);
+        self.arena.reserve(bytes);
+    }
+
     pub fn store(&mut self, text: &str) -> Range<usize> {
         self.arena.push_str(text);
         self.arena.len() - text.len()..self.arena.len()
     }
 
+    #[inline]
     pub fn insert(&mut self, key: KeyIx, entry: Entry) {
-        if self.entries.len() <= key.get() {
+        if self.entries.len() == key.get() {
+            return self.entries.push(entry);
+        }
+        if self.entries.len() < key.get() {
             self.entries.resize(key.get() + 1, Entry::Missing);
         }
         self.entries[key.get()] = entry;

@@ -34,3 +34,13 @@ pub(super) fn blank_out(text: &str) -> Cow<'_, str> {
 pub(super) fn is_blank(character: char) -> bool {
     matches!(character, ' ' | '\t' | GAP)
 }
+
+/// Quicker than `str::trim_start_matches`, which decodes characters.
+pub(super) fn trim_start(text: &str) -> &str {
+    &text[text.bytes().take_while(|it| is_blank((*it).into())).count()..]
+}
+
+pub(super) fn trim_end(text: &str) -> &str {
+    let blanks = text.bytes().rev().take_while(|it| is_blank((*it).into()));
+    &text[..text.len() - blanks.count()]
+}

@@ -5,13 +5,14 @@
 //! and so on. Saves, translations and voice files are keyed by these: the recipe must never change.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 
+use bumpalo::Bump;
+use fnv::FnvHashMap as HashMap;
 use greenroom_story::source::{FileId, Span};
-use memchr::{memchr2, memmem, memrchr2};
+use memchr::{memchr2, memmem};
 
-use super::comments::{GAP, is_blank};
+use super::comments::{GAP, is_blank, trim_end, trim_start};
 use crate::derived_ids::{self, DerivedIds};
 use crate::{Insertion, SourceFile};
 
@@ -35,8 +36,7 @@ struct Row {
     tags: Range<usize>,
     derived: u64,
     fragments: usize,
-    /// The number of each sequence, by where it starts.
-    sequences: BTreeMap<usize, usize>,
+    sequences: usize,
 }
 
 pub(super) struct Ids<'s> {
@@ -46,6 +46,10 @@ pub(super) struct Ids<'s> {
     scope: u64,
     /// Those of this talk, in the order in which they were first asked about.
     rows: Vec<Row>,
+    /// The number of each of this talk's sequences in its row, by that row and where it starts.
+    sequences: HashMap<(usize, usize), usize>,
+    /// Holds the ids that are made, which saves an allocation for each line.
+    names: &'s Bump,
     /// The file that was last asked about, and its index.
     latest: (FileId, usize),
     /// If tags are wanted: each row that has none, and its id.
@@ -74,6 +78,7 @@ impl<'s> Ids<'s> {
         files: &'s [SourceFile],
         texts: &'s [Cow<'s, str>],
         ids: &[FileId],
+        names: &'s Bump,
         wants_tags: bool,
     ) -> Self {
         let files = Vec::from_iter(files.iter().zip(texts).map(|(file, text)| File {
@@ -87,6 +92,8 @@ impl<'s> Ids<'s> {
             indices: ids.iter().copied().zip(0..).collect(),
             scope: 0,
             rows: Vec::new(),
+            sequences: HashMap::default(),
+            names,
             latest: (FileId::default(), 0),
             untagged: wants_tags.then(Vec::new),
         }
@@ -95,6 +102,7 @@ impl<'s> Ids<'s> {
     pub fn begin_talk(&mut self, name: &str) {
         self.scope = derived_ids::scope(name);
         self.rows.clear();
+        self.sequences = HashMap::default();
         self.derived.begin_scope();
     }
 
@@ -103,7 +111,13 @@ impl<'s> Ids<'s> {
         &self.files[self.indices[&span.file()]].without_comments[span.range().start..]
     }
 
-    fn row(&mut self, span: Span) -> (&mut Row, &[(usize, &'s str)]) {
+    /// Keeps a name until the load ends.
+    pub fn keep(&self, name: &str) -> &'s str {
+        self.names.alloc_str(name)
+    }
+
+    /// The position of the row that `span` starts in.
+    fn row(&mut self, span: Span) -> usize {
         if self.latest.0 != span.file() {
             self.latest = (span.file(), self.indices[&span.file()]);
         }
@@ -119,14 +133,17 @@ impl<'s> Ids<'s> {
         let mut recent = recent.take_while(|(_, row)| row.file == index && at <= row.furthest);
         let known = recent.find(|(_, row)| (row.bytes.start..=row.bytes.end).contains(&at));
         let known = known.map(|(position, _)| position);
-        let position = known.unwrap_or_else(|| {
+        known.unwrap_or_else(|| {
             let bytes = file.written.as_bytes();
-            let start = memrchr2(b'\r', b'\n', &bytes[..at]).map_or(0, |it| it + 1);
+            let start = bytes[..at]
+                .iter()
+                .rposition(|it| matches!(it, b'\r' | b'\n'));
+            let start = start.map_or(0, |it| it + 1);
             let end = memchr2(b'\r', b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
             let before = |at| file.tags.partition_point(|(tag, _)| *tag < at);
             let (tags, mut derived) = (before(start)..before(end), 0);
             if tags.is_empty() {
-                let text = file.without_comments[start..end].trim_matches(is_blank);
+                let text = trim_end(trim_start(&file.without_comments[start..end]));
                 derived = self.derived.next_in_scope(self.scope, text);
                 if let Some(untagged) = &mut self.untagged {
                     untagged.push((index, start..end, derived));
@@ -141,33 +158,40 @@ impl<'s> Ids<'s> {
                 tags,
                 derived,
                 fragments: 0,
-                sequences: BTreeMap::new(),
+                sequences: 0,
             });
             self.rows.len() - 1
-        });
-        let row = &mut self.rows[position];
-        let tags = &file.tags[row.tags.clone()];
-        (row, tags)
+        })
     }
 
     /// The next id of the line at `span`, and whether it is derived.
-    pub fn fragment(&mut self, span: Span) -> (Cow<'s, str>, bool) {
-        let (row, tags) = self.row(span);
+    pub fn fragment(&mut self, span: Span) -> (&'s str, bool) {
+        let position = self.row(span);
+        let row = &mut self.rows[position];
+        let tags = &self.files[row.file].tags[row.tags.clone()];
+        let keep = |id: &str| &*self.names.alloc_str(id);
         row.fragments += 1;
         let id = match (tags.get(row.fragments - 1), tags.last()) {
-            (Some((_, id)), _) => return ((*id).into(), false),
-            (None, Some((_, last))) => format!("{last}-{}", row.fragments + 1 - tags.len()),
-            (None, None) if row.fragments == 1 => derived_ids::written(row.derived),
-            (None, None) => format!("{}-{}", derived_ids::written(row.derived), row.fragments),
+            (Some((_, id)), _) => id,
+            (None, Some((_, last))) => keep(&format!("{last}-{}", row.fragments + 1 - tags.len())),
+            (None, None) if row.fragments == 1 => derived_ids::with_written(row.derived, keep),
+            (None, None) => keep(&format!(
+                "{}-{}",
+                derived_ids::written(row.derived),
+                row.fragments
+            )),
         };
-        (id.into(), tags.is_empty())
+        (id, tags.is_empty())
     }
 
     /// What the state remembers a sequence by.
     pub fn sequence(&mut self, span: Span) -> String {
-        let (row, tags) = self.row(span);
-        let next = row.sequences.len();
-        let nth = *row.sequences.entry(span.range().start).or_insert(next);
+        let position = self.row(span);
+        let row = &mut self.rows[position];
+        let tags = &self.files[row.file].tags[row.tags.clone()];
+        let nth = self.sequences.entry((position, span.range().start));
+        let nth = *nth.or_insert(row.sequences);
+        row.sequences = row.sequences.max(nth + 1);
         let id = tags
             .first()
             .map_or_else(|| derived_ids::written(row.derived), |(_, id)| (*id).into());

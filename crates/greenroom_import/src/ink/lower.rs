@@ -206,7 +206,7 @@ impl<'a, 's> Lowering<'a, 's> {
             scope.flow.map_or(self.program.start, |it| it.name.span),
             Vec::with_capacity(body.len().min(32)),
         );
-        self.weave(body, &None, !scope.is_function(), &mut steps);
+        self.weave(body, None, !scope.is_function(), &mut steps);
         // A knot with nothing of its own goes on to its first stitch.
         let first = scope.first_child.map(|it| &self.program.scopes[it]);
         if let Some(first) =
@@ -290,9 +290,9 @@ impl<'a, 's> Lowering<'a, 's> {
             Node::Alternatives(alternatives) => {
                 self.branch(alternatives, steps, &mut |this, body, steps| {
                     let body = Vec::from_iter(body);
-                    match alternatives.is_block {
-                        true => this.weave(&body, &this.exit.clone(), false, steps),
-                        false => this.content(&body, starts_line, steps),
+                    match body.iter().any(|it| it.bullet().is_some()) {
+                        true => this.weave(&body, this.exit, false, steps),
+                        false => this.content(&body, starts_line || alternatives.is_block, steps),
                     }
                 })
             }

@@ -12,7 +12,7 @@ use greenroom_story::Diagnostic;
 use greenroom_story::source::{BinaryOp, FileId, Operation};
 
 use super::Problem;
-use super::comments::is_blank;
+use super::comments::{is_blank, trim_start};
 use super::syntax::{Assign, Bullet, Choice, Expr, ExprKind, Node, Path, Script};
 
 type Parsed<T> = Result<T, Box<Problem>>;
@@ -135,10 +135,11 @@ impl<'s, 'p> Parser<'s, 'p> {
         let mut ends = memchr::memchr2_iter(b'\r', b'\n', bytes).chain([bytes.len()]);
         let mut from = ends.next().unwrap_or_default();
         for end in ends {
-            let line = self.text[start + from + 1..start + end].trim_start_matches(is_blank);
+            let line = trim_start(&self.text[start + from + 1..start + end]);
             (self.at, from) = (start + end - line.len(), end);
             match line.as_bytes() {
                 [b'=', ..] if self.is_at_heading() => length = Some(self.at - start),
+                [b'-', b'>', ..] | [b'-'] | b"- else:" => continue,
                 [b'-', ..]
                 | [b'V', b'A', ..]
                 | [b'C', b'O', ..]
@@ -150,7 +151,7 @@ impl<'s, 'p> Parser<'s, 'p> {
                 }
                 [b'*' | b'+', ..]
                     if line
-                        .trim_start_matches(|it| is_blank(it) || "*+".contains(it))
+                        .trim_start_matches(|it| is_blank(it) || matches!(it, '*' | '+'))
                         .starts_with('(') =>
                 {
                     length = None
@@ -165,12 +166,15 @@ impl<'s, 'p> Parser<'s, 'p> {
 
     /// Up to the next heading, or in a block up to the next branch or its end.
     fn statements(&mut self, in_block: bool) -> Vec<Node<'s>> {
-        let mut nodes = Vec::with_capacity(if in_block { 4 } else { 24 });
+        let mut nodes = Vec::with_capacity(if in_block { 4 } else { 64 });
         loop {
             self.skip_lines();
-            let ends_block = in_block && (self.is_at_dash() || self.rest().starts_with('}'));
-            if self.rest().is_empty() || ends_block || self.is_at_heading() {
-                return nodes;
+            match self.ahead() {
+                [] => return nodes,
+                [b'=', ..] if self.is_at_heading() => return nodes,
+                [b'}', ..] if in_block => return nodes,
+                [b'-', ..] if in_block && self.is_at_dash() => return nodes,
+                _ => {}
             }
             let (start, count, depth) = (self.at, nodes.len(), self.depth);
             let outer = std::mem::take(&mut self.within);
@@ -201,7 +205,7 @@ impl<'s, 'p> Parser<'s, 'p> {
     }
 
     fn statement(&mut self, nodes: &mut Vec<Node<'s>>, in_block: bool) -> Parsed<()> {
-        match self.rest().as_bytes() {
+        match self.ahead() {
             [b'-', b'>', ..] | [b'<', b'-', ..] => self.diverts(nodes)?,
             [b'*' | b'+', ..] => nodes.push(Node::Choice(self.choice()?)),
             [b'-', ..] => {
@@ -352,10 +356,15 @@ impl<'s, 'p> Parser<'s, 'p> {
             true => Some(self.expect_name("the temporary")?),
             false => self.name(),
         };
-        let sign = ["++", "--", "+=", "-=", "==", "="]
-            .into_iter()
-            .find(|sign| self.eat(sign));
-        let Some((name, sign)) = name.zip(sign.filter(|sign| *sign != "==")) else {
+        self.skip_blanks();
+        let sign = match self.ahead() {
+            [b'+', b'+' | b'=', ..] | [b'-', b'-' | b'=', ..] => Some(&self.rest()[..2]),
+            [b'=', b'=', ..] => None,
+            [b'=', ..] => Some("="),
+            _ => None,
+        };
+        self.at += sign.map_or(0, str::len);
+        let Some((name, sign)) = name.zip(sign) else {
             if is_new_temporary {
                 return Err(self.mistake("expected `=` here", "write `~ temp name = value`"));
             }

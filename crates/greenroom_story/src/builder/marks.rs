@@ -23,6 +23,9 @@ pub(super) fn assign(graph: &mut Graph, code: &Code) {
             .iter()
             .flat_map(|root| graph.subtree(*root));
         let arms: Vec<_> = nodes.filter(|node| is_remembered(graph, *node)).collect();
+        if arms.is_empty() {
+            continue;
+        }
         let name = graph.talks.name(talk).clone();
         let drafts: Vec<_> = arms
             .iter()

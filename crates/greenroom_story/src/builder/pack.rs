@@ -76,6 +76,7 @@ impl StoryBuilder {
 }
 
 impl<'a> Packer<'a> {
+    #[inline]
     fn open(&mut self, parent: NodeIx, kind: Kind, span: Span) -> NodeIx {
         let nodes = &mut self.builder.graph.nodes;
         let end = NodeIx::new(nodes.end().get() + 1);

@@ -50,6 +50,9 @@ impl Rule {
 /// Fills in `graph.checks`. Call it once the facts have their types.
 pub(crate) fn read_rules(graph: &mut Graph, code: &Code, findings: &mut Findings) {
     for line in graph.lines.indices() {
+        if graph.lines[line].tags.of(&graph.tags).is_empty() {
+            continue;
+        }
         let span = graph.nodes[graph.lines[line].node].span;
         let mut reader = Reader {
             graph,

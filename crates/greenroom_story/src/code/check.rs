@@ -131,10 +131,11 @@ impl<'a> Checker<'a> {
         depth: usize,
     ) -> Option<Checked> {
         let (operands, wanted) = (operands.of(&self.code.lists), operation.operands());
-        let heights = operands
-            .iter()
-            .map(|it| Some(self.check(*it, depth + 1)?.height));
-        let heights = Vec::from_iter(heights);
+        let mut height = Some(0);
+        for operand in operands {
+            let checked = self.check(*operand, depth + 1);
+            height = height.zip(checked).map(|(most, it)| it.height.max(most));
+        }
         if !wanted.contains(&operands.len()) {
             let (name, given) = (operation.name(), operands.len());
             let message = format!("`~{name}` takes {} operand(s), not {given}", wanted.start());
@@ -144,10 +145,7 @@ impl<'a> Checker<'a> {
         }
         Some(Checked {
             value_type: self.code.type_of(op).unwrap_or(ValueType::Text),
-            height: heights
-                .into_iter()
-                .try_fold(0, |most, it| Some(it?.max(most)))?
-                + 1,
+            height: height? + 1,
         })
     }
 

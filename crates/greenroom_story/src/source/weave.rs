@@ -20,6 +20,7 @@ pub struct Fragment<'a> {
 
 impl<'a> Fragment<'a> {
     /// A fragment that touches its neighbours, and does not end its line.
+    #[inline]
     pub fn new(line: Line<'a>) -> Self {
         Self {
             line,

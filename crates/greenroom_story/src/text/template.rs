@@ -32,10 +32,7 @@ pub fn escape_markup(text: &str) -> Cow<'_, str> {
 
 /// Whether text is shown exactly as it is stored.
 pub(crate) fn is_plain(text: &str) -> bool {
-    // No early exit, so that the compiler can test many bytes at a time.
-    !text.bytes().fold(false, |found, byte| {
-        found | matches!(byte, b'[' | b'{' | b'\\')
-    })
+    memchr::memchr3(b'[', b'{', b'\\', text.as_bytes()).is_none()
 }
 
 /// Splits off the arguments and unescapes braces. Other escapes are left for markup.

@@ -96,17 +96,12 @@ impl<'a, 's> Lowering<'a, 's> {
             return false;
         }
         let (id, is_derived) = self.ids.fragment(span);
-        push(
-            steps,
-            StepKind::Say(Fragment::new(Line::new(id, span))),
-            span,
-        );
-        if let Some(StepKind::Say(fragment)) = steps.last_mut().map(|step| &mut step.kind) {
-            let split = wording::split_speaker(text).filter(|_| self.reads_speakers);
-            fragment.line.speaker = split.map(|(name, _)| Speaker::Named(name.into()));
-            fragment.line.text = Some(split.map_or(text, |(_, rest)| rest).into());
-            (fragment.line.id_is_derived, fragment.ends_line) = (is_derived, true);
-        }
+        let split = wording::split_speaker(text).filter(|_| self.reads_speakers);
+        let mut fragment = Fragment::new(Line::new(id, span));
+        fragment.line.speaker = split.map(|(name, _)| Speaker::Named(name.into()));
+        fragment.line.text = Some(split.map_or(text, |(_, rest)| rest).into());
+        (fragment.line.id_is_derived, fragment.ends_line) = (is_derived, true);
+        push(steps, StepKind::Say(fragment), span);
         true
     }
 

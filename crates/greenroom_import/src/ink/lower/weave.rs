@@ -1,7 +1,5 @@
 //! Choices and gathers: the shape that their bullets give the content, and where loose ends go.
 
-use std::borrow::Cow;
-
 use greenroom_story::source::{
     self, Arm, BinaryOp, Expr, Guard, Operation, Span, StepKind, UnaryOp,
 };
@@ -13,7 +11,7 @@ use crate::ink::comments::is_blank;
 use crate::ink::syntax::{Bullet, Choice, Node};
 
 /// The label of the gather that loose ends go to. Without one, they are done.
-pub(super) type Exit<'s> = Option<Cow<'s, str>>;
+pub(super) type Exit<'s> = Option<&'s str>;
 
 /// A choice or a gather, or the start of the weave, and what follows it.
 struct Point<'n, 'a, 's> {
@@ -21,6 +19,9 @@ struct Point<'n, 'a, 's> {
     content: Nodes<'n, 'a, 's>,
     /// A weave with more bullets.
     nested: Nodes<'n, 'a, 's>,
+    /// Of a gather.
+    name: Option<&'s str>,
+    exit: Exit<'s>,
 }
 
 /// A talk's own weave has one mark to a bullet. Any other has as many as its first, or fewer.
@@ -34,7 +35,7 @@ fn points<'n, 'a, 's>(mut nodes: Nodes<'n, 'a, 's>, is_outermost: bool) -> Vec<P
         let is_point = |node: &&Node| node.bullet().is_some_and(|it| it.depth <= depth);
         nodes.iter().position(is_point).unwrap_or(nodes.len())
     };
-    let (mut points, mut node) = (Vec::new(), None);
+    let (mut points, mut node) = (Vec::with_capacity(8), None);
     loop {
         let (own, rest) = nodes.split_at(until(nodes, depth));
         let (content, nested) = own.split_at(until(own, usize::MAX));
@@ -42,6 +43,8 @@ fn points<'n, 'a, 's>(mut nodes: Nodes<'n, 'a, 's>, is_outermost: bool) -> Vec<P
             node,
             content,
             nested,
+            name: None,
+            exit: None,
         });
         let Some((next, rest)) = rest.split_first() else {
             return points;
@@ -56,27 +59,24 @@ impl<'a, 's> Lowering<'a, 's> {
     pub(super) fn weave(
         &mut self,
         nodes: Nodes<'_, 'a, 's>,
-        exit: &Exit<'s>,
+        exit: Exit<'s>,
         ends_flow: bool,
         steps: &mut Steps<'s>,
     ) {
-        let points = points(nodes, self.depth == 0);
-        let names = Vec::from_iter(points.iter().map(|point| match point.node {
-            Some(Node::Gather(bullet)) => Some(self.gather_name(bullet)),
-            _ => None,
-        }));
-        let mut exits = vec![exit; points.len()];
-        for index in (1..points.len()).rev() {
-            exits[index - 1] = if names[index].is_some() {
-                &names[index]
-            } else {
-                exits[index]
-            };
+        let mut points = points(nodes, self.depth == 0);
+        for point in &mut points {
+            if let Some(Node::Gather(bullet)) = point.node {
+                point.name = Some(self.gather_name(bullet));
+            }
         }
-        let (outer, mut way_out) = (self.exit.clone(), None);
+        let mut next = exit;
+        for point in points.iter_mut().rev() {
+            (point.exit, next) = (next, point.name.or(next));
+        }
+        let (outer, mut way_out) = (self.exit, None);
         let (mut has_offered, mut runs_out, mut is_open) = (false, true, false);
         for (index, point) in points.iter().enumerate() {
-            self.exit = exits[index].clone();
+            self.exit = point.exit;
             match point.node {
                 Some(Node::Choice(choice)) => {
                     self.choice(choice, point, is_open, steps);
@@ -84,11 +84,11 @@ impl<'a, 's> Lowering<'a, 's> {
                     continue;
                 }
                 Some(Node::Gather(bullet)) => {
-                    let name = names[index].clone().unwrap_or_default();
+                    let name = point.name.unwrap_or_default();
                     if has_offered && runs_out && !ends_flow {
-                        let label =
-                            way_out.insert((Cow::<str>::from(format!("{name}.out")), bullet.span));
-                        push(steps, StepKind::Goto(label.0.clone()), bullet.span);
+                        let label = self.ids.keep(&format!("{name}.out"));
+                        way_out = Some((label, bullet.span));
+                        push(steps, StepKind::Goto(label.into()), bullet.span);
                     } else if has_offered {
                         push(steps, StepKind::Done, bullet.span);
                     }
@@ -97,9 +97,9 @@ impl<'a, 's> Lowering<'a, 's> {
                     push(
                         steps,
                         if bullet.label.is_some() {
-                            StepKind::Anchor(name)
+                            StepKind::Anchor(name.into())
                         } else {
-                            StepKind::Label(name)
+                            StepKind::Label(name.into())
                         },
                         bullet.span,
                     );
@@ -114,12 +114,11 @@ impl<'a, 's> Lowering<'a, 's> {
             if let Some(first) = point.nested.first().and_then(|it| it.bullet()) {
                 let ends_flow = is_last && (ends_flow || !runs_out);
                 self.deeper(first.span, |this| {
-                    this.weave(point.nested, exits[index], ends_flow, steps)
+                    this.weave(point.nested, point.exit, ends_flow, steps)
                 });
-            } else if let Some((span, exit)) =
-                span.zip(exit.clone()).filter(|_| is_last && !leaves(steps))
+            } else if let Some((span, exit)) = span.zip(exit).filter(|_| is_last && !leaves(steps))
             {
-                push(steps, StepKind::Goto(exit), span);
+                push(steps, StepKind::Goto(exit.into()), span);
             }
         }
         let last = points.last().and_then(|it| it.node?.bullet());
@@ -127,26 +126,26 @@ impl<'a, 's> Lowering<'a, 's> {
             push(steps, StepKind::Done, last.span);
         }
         if let Some((label, span)) = way_out {
-            push(steps, StepKind::Label(label), span);
+            push(steps, StepKind::Label(label.into()), span);
         }
         self.exit = outer;
     }
 
     /// One with no label is named after its text, so that edits elsewhere leave the steps alike.
-    fn gather_name(&mut self, bullet: &Bullet<'s>) -> Cow<'s, str> {
+    fn gather_name(&mut self, bullet: &Bullet<'s>) -> &'s str {
         if let Some(label) = bullet.label {
-            return label.text.into();
+            return label.text;
         }
         let text = self.ids.text_from(bullet.span);
         let text = text[..text.floor_char_boundary(200)]
-            .trim_start_matches(|it| is_blank(it) || "-\r\n".contains(it));
+            .trim_start_matches(|it| is_blank(it) || matches!(it, '-' | '\r' | '\n'));
         let line = text.split(['\r', '\n']).next().unwrap_or_default();
         let hash =
             derived_ids::scope(line[..line.floor_char_boundary(24)].trim_end_matches(is_blank))
                 % 0x10000;
         let copies = self.gathers.entry(hash).or_default();
         *copies += 1;
-        format!("gather.{hash:04x}.{copies}").into()
+        self.ids.keep(&format!("gather.{hash:04x}.{copies}"))
     }
 
     /// `may_join` says that the last step is an offer which can take another option.
@@ -201,7 +200,7 @@ impl<'a, 's> Lowering<'a, 's> {
     fn outcome(&mut self, choice: &'a Choice<'s>, point: &Point<'_, 'a, 's>) -> Steps<'s> {
         let (span, exit, mut steps) = (
             choice.bullet.span,
-            self.exit.clone(),
+            self.exit,
             Vec::with_capacity(point.content.len() / 2 + 3),
         );
         if let Some(label) = choice.bullet.label {
@@ -211,21 +210,17 @@ impl<'a, 's> Lowering<'a, 's> {
             wording::fixed_tag(node)
                 .is_some_and(|it| it.starts_with("check:") || it.starts_with("silence:"))
         };
-        let mut nodes = Vec::from_iter(
-            choice
-                .shared
-                .iter()
-                .filter(|it| !is_for_menu(it))
-                .chain(&choice.spoken),
-        );
+        let shared = choice.shared.iter().filter(|it| !is_for_menu(it));
+        let said = shared.chain(&choice.spoken);
         // Straight after a menu there is no line to end.
-        if nodes.len() == 1 && steps.is_empty() && !choice.is_fallback {
-            nodes.clear();
+        if said.clone().count() == 1 && steps.is_empty() && !choice.is_fallback {
+            self.content(point.content, true, &mut steps);
+        } else {
+            let nodes = Vec::from_iter(said.chain(point.content.iter().copied()));
+            self.content(&nodes, true, &mut steps);
         }
-        nodes.extend(point.content);
-        self.content(&nodes, true, &mut steps);
         if !point.nested.is_empty() {
-            self.weave(point.nested, &exit, true, &mut steps);
+            self.weave(point.nested, exit, true, &mut steps);
         }
         let is_loose = !leaves(&steps);
         if is_loose && (exit.is_none() || !point.nested.is_empty()) {
@@ -233,7 +228,7 @@ impl<'a, 's> Lowering<'a, 's> {
         }
         // After a menu, this is reached only by a save whose option has been cut.
         if let Some(exit) = exit.filter(|_| is_loose) {
-            push(&mut steps, StepKind::Goto(exit), span);
+            push(&mut steps, StepKind::Goto(exit.into()), span);
         }
         steps
     }

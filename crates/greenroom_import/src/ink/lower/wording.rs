@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::ink::comments::{GAP, is_blank};
+use crate::ink::comments::{GAP, is_blank, trim_start};
 use crate::ink::syntax::Node;
 
 /// Without escapes and comments.
@@ -34,22 +34,25 @@ pub(super) fn is_space(written: &str) -> bool {
 
 /// Whether text needs no change to be a line's.
 pub(super) fn is_ready(text: &str) -> bool {
-    let (bytes, next) = (
-        text.as_bytes(),
-        text.as_bytes().get(1..).unwrap_or_default(),
-    );
     // With the case bit set, the brackets, the braces and the backslash lie side by side.
     let is_special = |byte: u8| {
         ((byte | 0x20).wrapping_sub(b'{') < 3) | (byte == b'<') | (byte == b'\t') | (byte == 0x7F)
     };
-    let pairs = bytes
-        .iter()
-        .zip(next)
-        .map(|(a, b)| is_special(*b) | (*a == b' ') & (*b == b' '));
-    !pairs.fold(
-        bytes.first().is_some_and(|it| is_special(*it)),
-        |found, is_bad| found | is_bad,
-    )
+    let is_bad = |byte: u8, next: u8| is_special(byte) | (byte == b' ') & (next == b' ');
+    let bytes = text.as_bytes();
+    let Some(last) = bytes.len().checked_sub(17) else {
+        let nexts = bytes.iter().skip(1).chain([&0]);
+        return !bytes.iter().zip(nexts).any(|(a, b)| is_bad(*a, *b));
+    };
+    // Stretches of one length, the last overlapping, so that the compiler tests each at once.
+    let mut bad = [0_u8; 16];
+    for start in (0..=last.div_ceil(16)).map(|it| last.min(16 * it)) {
+        let stretch = &bytes[start..start + 17];
+        for at in 0..16 {
+            bad[at] |= u8::from(is_bad(stretch[at], stretch[at + 1]));
+        }
+    }
+    bad == [0; 16] && !is_special(bytes[last + 16])
 }
 
 /// Adds plain text to a line's. Ink has no markup, so brackets are ours only where they close.
@@ -82,12 +85,15 @@ pub(super) fn has_markup(node: &Node) -> bool {
 /// a capital first if there are several.
 pub(super) fn split_speaker(text: &str) -> Option<(&str, &str)> {
     const LONGEST: usize = 64;
-    let colon = memchr::memchr(b':', &text.as_bytes()[..text.len().min(LONGEST)])?;
+    let start = &text.as_bytes()[..text.len().min(LONGEST)];
+    let letters = start
+        .iter()
+        .take_while(|it| it.is_ascii_alphanumeric())
+        .count();
+    let colon = letters + start[letters..].iter().position(|it| *it == b':')?;
     let (name, rest) = (&text[..colon], text[colon + 1..].strip_prefix([' ', '\t'])?);
-    if name.starts_with(|it: char| it.is_ascii_alphabetic())
-        && name.bytes().all(|it| it.is_ascii_alphanumeric())
-    {
-        return Some((name, rest.trim_start_matches(is_blank)));
+    if colon == letters && start[0].is_ascii_alphabetic() {
+        return Some((name, trim_start(rest)));
     }
     let is_word = |word: &str| {
         !word.is_empty()
@@ -106,7 +112,7 @@ pub(super) fn split_speaker(text: &str) -> Option<(&str, &str)> {
         .split(' ')
         .any(|word| word.ends_with('.') && word.len() > 5);
     (is_name && !has_sentence || name.bytes().all(|it| it == b'?'))
-        .then(|| (name, rest.trim_start_matches(is_blank)))
+        .then(|| (name, trim_start(rest)))
 }
 
 /// The text of a tag that has no logic in it.

@@ -19,8 +19,15 @@ pub(super) fn is_name_char(character: char) -> bool {
 }
 
 impl<'s> Parser<'s, '_> {
+    #[inline]
     pub(super) fn rest(&self) -> &'s str {
         &self.text[self.at..]
+    }
+
+    /// The rest, for looking at the marks that come next.
+    #[inline]
+    pub(super) fn ahead(&self) -> &'s [u8] {
+        &self.text.as_bytes()[self.at..]
     }
 
     pub(super) fn rest_of_line(&self) -> &'s str {
@@ -47,7 +54,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn blanks(&self) -> usize {
-        let rest = self.text.as_bytes()[self.at..].iter();
+        let rest = self.ahead().iter();
         rest.take_while(|it| is_blank(char::from(**it))).count()
     }
 
@@ -56,7 +63,7 @@ impl<'s> Parser<'s, '_> {
     }
 
     pub(super) fn skip_lines(&mut self) {
-        let rest = self.text.as_bytes()[self.at..].iter();
+        let rest = self.ahead().iter();
         self.at += rest
             .take_while(|it| matches!(it, b'\r' | b'\n') || is_blank(char::from(**it)))
             .count();
@@ -66,7 +73,8 @@ impl<'s> Parser<'s, '_> {
     #[inline]
     pub(super) fn eat(&mut self, mark: &str) -> bool {
         let start = self.at + self.blanks();
-        let is_next = self.text.as_bytes()[start..].starts_with(mark.as_bytes());
+        let rest = &self.text.as_bytes()[start..];
+        let is_next = rest.first() == mark.as_bytes().first() && rest.starts_with(mark.as_bytes());
         self.at = if is_next { start + mark.len() } else { self.at };
         is_next
     }
@@ -89,25 +97,33 @@ impl<'s> Parser<'s, '_> {
     }
 
     pub(super) fn is_at_dash(&self) -> bool {
-        self.rest().starts_with('-') && !self.rest().starts_with("->")
+        self.ahead().starts_with(b"-") && !self.ahead().starts_with(b"->")
     }
 
     pub(super) fn peek_word(&self) -> &'s str {
         let rest = &self.text[self.at + self.blanks()..];
-        &rest[..rest.find(|it| !is_name_char(it)).unwrap_or(rest.len())]
+        let is_ascii_name = |it: &u8| it.is_ascii() && is_name_char((*it).into());
+        let after = &rest[rest.bytes().take_while(is_ascii_name).count()..];
+        &rest[..rest.len() - after.trim_start_matches(is_name_char).len()]
     }
 
+    #[inline]
     pub(super) fn eat_word(&mut self, word: &str) -> bool {
-        self.peek_word() == word && self.eat(word)
+        let start = self.at;
+        let is_next = self.eat(word) && !self.rest().starts_with(is_name_char);
+        self.at = if is_next { self.at } else { start };
+        is_next
     }
 
     /// It may begin with digits, if it has more than those.
     pub(super) fn name(&mut self) -> Option<Name<'s>> {
         let text = self.peek_word();
-        (!text.bytes().all(|byte| byte.is_ascii_digit()) && self.eat(text)).then(|| Name {
-            text,
-            span: self.since(self.at - text.len()),
-        })
+        if text.bytes().all(|byte| byte.is_ascii_digit()) {
+            return None;
+        }
+        self.at += self.blanks() + text.len();
+        let span = self.since(self.at - text.len());
+        Some(Name { text, span })
     }
 
     pub(super) fn expect_name(&mut self, of: &str) -> Parsed<Name<'s>> {

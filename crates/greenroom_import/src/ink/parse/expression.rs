@@ -4,37 +4,31 @@ use greenroom_story::source::{BinaryOp, Operation, UnaryOp};
 
 use super::cursor::is_name_char;
 use super::{Parsed, Parser, Within};
-use crate::ink::syntax::{Expr, ExprKind};
+use crate::ink::syntax::{Expr, ExprKind, Name};
 
-const fn binary(op: BinaryOp) -> Operation {
-    Operation::Binary(op)
+/// How tightly an operator binds, and what it does. No two of the arithmetic ones bind alike, so
+/// `a * b / c` is `a * (b / c)`.
+fn operator(sign: &str) -> Option<(u8, Operation)> {
+    let (tightness, op) = match sign {
+        "&&" | "and" => (1, BinaryOp::And),
+        "||" | "or" => (1, BinaryOp::Or),
+        "==" => (2, BinaryOp::Equal),
+        ">=" => (2, BinaryOp::GreaterOrEqual),
+        "<=" => (2, BinaryOp::LessOrEqual),
+        "<" => (2, BinaryOp::Less),
+        ">" => (2, BinaryOp::Greater),
+        "!=" => (2, BinaryOp::NotEqual),
+        "?" | "has" | "!?" | "hasnt" => return Some((3, Operation::Has)),
+        "^" => return Some((3, Operation::Shared)),
+        "+" => (4, BinaryOp::Add),
+        "-" => (5, BinaryOp::Subtract),
+        "*" => (6, BinaryOp::Multiply),
+        "/" => (7, BinaryOp::Divide),
+        "%" | "mod" => (8, BinaryOp::Remainder),
+        _ => return None,
+    };
+    Some((tightness, Operation::Binary(op)))
 }
-
-/// Each with how tightly it binds. Longer spellings come before their beginnings. No two of the
-/// arithmetic ones bind alike, so `a * b / c` is `a * (b / c)`.
-const OPERATORS: [(&str, u8, Operation); 21] = [
-    ("&&", 1, binary(BinaryOp::And)),
-    ("||", 1, binary(BinaryOp::Or)),
-    ("and", 1, binary(BinaryOp::And)),
-    ("or", 1, binary(BinaryOp::Or)),
-    ("==", 2, binary(BinaryOp::Equal)),
-    (">=", 2, binary(BinaryOp::GreaterOrEqual)),
-    ("<=", 2, binary(BinaryOp::LessOrEqual)),
-    ("<", 2, binary(BinaryOp::Less)),
-    (">", 2, binary(BinaryOp::Greater)),
-    ("!=", 2, binary(BinaryOp::NotEqual)),
-    ("?", 3, Operation::Has),
-    ("has", 3, Operation::Has),
-    ("!?", 3, Operation::Has),
-    ("hasnt", 3, Operation::Has),
-    ("^", 3, Operation::Shared),
-    ("+", 4, binary(BinaryOp::Add)),
-    ("-", 5, binary(BinaryOp::Subtract)),
-    ("*", 6, binary(BinaryOp::Multiply)),
-    ("/", 7, binary(BinaryOp::Divide)),
-    ("%", 8, binary(BinaryOp::Remainder)),
-    ("mod", 8, binary(BinaryOp::Remainder)),
-];
 
 /// An expression and how deep it is.
 type Tree<'s> = (Expr<'s>, usize);
@@ -48,15 +42,16 @@ impl<'s> Parser<'s, '_> {
         let (mut left, mut height) = self.nested(Self::operand)?;
         loop {
             self.skip_blanks();
-            let (rest, word) = (self.rest(), self.peek_word());
-            let is_next = |sign: &str| {
-                sign.bytes().next() == rest.bytes().next()
-                    && (sign == word || word.is_empty() && rest.starts_with(sign))
+            let sign = match self.ahead() {
+                [b'-', b'>', ..] => "",
+                [b'&', b'&', ..]
+                | [b'|', b'|', ..]
+                | [b'!', b'?', ..]
+                | [b'=' | b'<' | b'>' | b'!', b'=', ..] => &self.rest()[..2],
+                [b'a'..=b'z', ..] => self.peek_word(),
+                _ => self.rest().get(..1).unwrap_or_default(),
             };
-            let next = OPERATORS
-                .iter()
-                .find(|(sign, ..)| is_next(sign) && !rest.starts_with("->"));
-            let Some(&(sign, tightness, operation)) = next.filter(|it| it.1 > least) else {
+            let Some((tightness, operation)) = operator(sign).filter(|it| it.0 > least) else {
                 return Ok((left, height));
             };
             self.at += sign.len();
@@ -112,14 +107,24 @@ impl<'s> Parser<'s, '_> {
             self.string()?
         } else if let Some(number) = self.number() {
             number
-        } else if let Some(name) = self.attempt(|it| it.name().filter(|_| it.eat("("))) {
-            ExprKind::Call(name, self.listed(|it| it.tighter_than(0).map(&mut inner))?)
         } else {
             let remedy = "write a number, \"text\", a variable or a call";
-            ExprKind::Name(
-                self.path()
-                    .ok_or_else(|| self.mistake("expected a value here", remedy))?,
-            )
+            let path = self
+                .path()
+                .ok_or_else(|| self.mistake("expected a value here", remedy))?;
+            match path.parts[..] {
+                [text] if self.eat("(") => {
+                    let args = self.listed(|it| it.tighter_than(0).map(&mut inner))?;
+                    ExprKind::Call(
+                        Name {
+                            text,
+                            span: path.span,
+                        },
+                        args,
+                    )
+                }
+                _ => ExprKind::Name(path),
+            }
         };
         let kind = match &kind {
             ExprKind::Name(path) if let Some(value) = truth(&path.parts) => ExprKind::Bool(value),

@@ -3,24 +3,39 @@
 use greenroom_story::source::Way;
 
 use super::{Parsed, Parser};
-use crate::ink::comments::{GAP, is_blank};
+use crate::ink::comments::{self, GAP};
 use crate::ink::syntax::{Divert, Node};
 
-const MAY_END_TEXT: [bool; 256] = {
-    let (mut table, marks, mut index) = ([false; 256], b"\r\n{}\\\"|[]#-<", 0);
-    while index < marks.len() {
-        table[marks[index] as usize] = true;
-        index += 1;
+/// How many bytes surely hold no mark. No mark lies from `.` to `z` but `<` and the three from `[`.
+fn prose_length(bytes: &[u8]) -> usize {
+    let is_prose = |byte: u8| {
+        (byte == b' ')
+            | (byte >= 0x80)
+            | (byte.wrapping_sub(b'.') <= b'z' - b'.')
+                & (byte.wrapping_sub(b'[') > 2)
+                & (byte != b'<')
+    };
+    let (chunks, rest) = bytes.as_chunks::<16>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        // The compiler tests all sixteen at once.
+        let mut others = [0; 16];
+        for at in 0..16 {
+            others[at] = if is_prose(chunk[at]) { 0 } else { 0xFF };
+        }
+        let others = u128::from_le_bytes(others);
+        if others != 0 {
+            return 16 * index + others.trailing_zeros() as usize / 8;
+        }
     }
-    table
-};
+    16 * chunks.len() + rest.iter().take_while(|it| is_prose(**it)).count()
+}
 
 /// Drops the blanks at the end of the nodes after `from`, and says whether text was last.
 fn trim_end(nodes: &mut Vec<Node>, from: usize) -> bool {
     let Some(Node::Text(text, _)) = nodes[from..].last_mut() else {
         return false;
     };
-    *text = text.trim_end_matches(is_blank);
+    *text = comments::trim_end(text);
     if text.is_empty() {
         nodes.pop();
     }
@@ -53,7 +68,7 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn mixed(&mut self, nodes: &mut Vec<Node<'s>>) -> Parsed<()> {
         let from = nodes.len();
         self.pieces(nodes)?;
-        while self.rest().starts_with('#') {
+        while self.ahead().starts_with(b"#") {
             let (start, mut inner) = (self.at, Vec::new());
             self.at += 1;
             self.pieces(&mut inner)?;
@@ -72,20 +87,23 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn is_at_arrow(&self) -> bool {
-        self.rest().starts_with("->") || self.rest().starts_with("<-")
+        self.ahead().starts_with(b"->") || self.ahead().starts_with(b"<-")
     }
 
     fn pieces(&mut self, nodes: &mut Vec<Node<'s>>) -> Parsed<()> {
         loop {
             let start = self.at;
             self.at += self.text_length();
-            if self.text[start..self.at].contains(|it| it != GAP) {
+            if self.text.as_bytes()[start..self.at]
+                .iter()
+                .any(|it| char::from(*it) != GAP)
+            {
                 nodes.push(Node::Text(&self.text[start..self.at], self.since(start)));
             }
-            if self.rest().starts_with("<>") {
+            if self.ahead().starts_with(b"<>") {
                 self.at += 2;
                 nodes.push(Node::Glue(self.since(self.at - 2)));
-            } else if self.rest().starts_with('{') {
+            } else if self.ahead().starts_with(b"{") {
                 nodes.push(self.nested(Self::braces)?);
             } else {
                 return Ok(());
@@ -94,25 +112,9 @@ impl<'s> Parser<'s, '_> {
     }
 
     fn text_length(&self) -> usize {
-        let (bytes, within, mut at) = (self.rest().as_bytes(), self.within, 0);
+        let (bytes, within, mut at) = (self.ahead(), self.within, 0);
         loop {
-            // Prose is passed many bytes at a time: no mark lies from `.` to `z` but these.
-            let is_prose = |byte: u8| {
-                (byte == b' ')
-                    | (byte.wrapping_sub(b'.') <= b'z' - b'.')
-                        & (byte.wrapping_sub(b'[') > 2)
-                        & (byte != b'<')
-            };
-            let (chunks, _) = bytes[at..].as_chunks::<16>();
-            at += 16
-                * chunks
-                    .iter()
-                    .take_while(|chunk| chunk.iter().fold(true, |all, it| all & is_prose(*it)))
-                    .count();
-            at += bytes[at..]
-                .iter()
-                .take_while(|byte| !MAY_END_TEXT[usize::from(**byte)])
-                .count();
+            at += prose_length(&bytes[at..]);
             let Some(byte) = bytes.get(at) else { break };
             match (byte, bytes.get(at + 1)) {
                 (b'\r' | b'\n' | b'{' | b'}', _) => break,
@@ -152,7 +154,7 @@ impl<'s> Parser<'s, '_> {
             }
             match self.divert(Way::Divert)? {
                 Some(mut divert) => {
-                    if self.rest().starts_with("->") {
+                    if self.ahead().starts_with(b"->") {
                         divert.way = Way::Tunnel;
                     }
                     nodes.push(Node::Divert(divert));
