@@ -2,6 +2,8 @@
 //!
 //! It loads a playthrough that remembers everything, so it can only say what a real load does.
 
+mod loose;
+
 use std::sync::Arc;
 
 use crate::{
@@ -40,6 +42,8 @@ impl Story {
         findings.extend(patch.facts(&traces.enums));
         findings.extend(patch.talks_and_arms(&traces));
         findings.extend(patch.line_ids());
+        findings.extend(patch.items());
+        findings.extend(patch.counts(played));
         findings.sort();
         findings
     }

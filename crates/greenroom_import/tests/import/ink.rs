@@ -2,6 +2,7 @@
 
 mod game;
 mod mistakes;
+mod patches;
 mod saves;
 mod text;
 
