@@ -5,6 +5,7 @@ mod ids;
 mod lower;
 mod names;
 mod parse;
+mod retag;
 mod syntax;
 
 use std::ops::Range;
@@ -14,7 +15,8 @@ use greenroom_story::source::{Checks, Span};
 use greenroom_story::{Diagnostic, Diagnostics, Locale, StoryBuilder};
 
 use crate::{Insertion, SourceFile, SourceFormat, Sources};
-use ids::Ids;
+use ids::{Ids, Survey};
+pub(crate) use retag::set_tag;
 
 pub(crate) struct Ink;
 
@@ -47,22 +49,26 @@ impl SourceFormat for Ink {
     }
 
     fn tags(&self, sources: &Sources) -> Result<Vec<Insertion>, Diagnostics> {
-        let mut builder = StoryBuilder::new(Locale::default());
-        let insertions = import(sources, &mut builder, true);
-        let mut errors = Diagnostics::default();
-        let findings = builder.into_diagnostics().into_iter();
-        errors
-            .extend(findings.filter(|it| it.is_error() && matches!(it.code(), "syntax" | "limit")));
-        if errors.is_empty() {
-            Ok(insertions)
-        } else {
-            Err(errors)
-        }
+        Ok(survey(sources)?.missing)
     }
 }
 
-/// Gives the tags that are missing, if they are wanted.
-fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Vec<Insertion> {
+/// Fails only if the files are too broken for their lines to be found.
+fn survey(sources: &Sources) -> Result<Survey, Diagnostics> {
+    let mut builder = StoryBuilder::new(Locale::default());
+    let survey = import(sources, &mut builder, true);
+    let mut errors = Diagnostics::default();
+    let findings = builder.into_diagnostics().into_iter();
+    errors.extend(findings.filter(|it| it.is_error() && matches!(it.code(), "syntax" | "limit")));
+    if errors.is_empty() {
+        Ok(survey)
+    } else {
+        Err(errors)
+    }
+}
+
+/// The survey is empty unless it is wanted.
+fn import(sources: &Sources, builder: &mut StoryBuilder, wants_survey: bool) -> Survey {
     // The steps are made here, so findings about their shape would mean nothing to a writer.
     let add_file =
         |file: &SourceFile| builder.add_file(&file.path, file.text.clone(), Checks::Generated);
@@ -92,7 +98,7 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
         builder.report(span, problem);
     }
     let names = Bump::new();
-    let mut ids = Ids::new(sources.files(), &texts, &files, &names, wants_tags);
+    let mut ids = Ids::new(sources.files(), &texts, &files, &names, wants_survey);
     lower::lower(&program, &scripts, &mut ids, builder);
-    ids.into_insertions(wants_tags && texts.iter().any(|text| text.contains("<>")))
+    ids.into_survey()
 }

@@ -35,6 +35,8 @@ type Writer = fn(&LineSource, &str, Tag) -> Result<String, Diagnostic>;
 
 const WRITERS: &[(&str, Writer)] = &[
     (".flow.ron", flow::set_tag),
+    #[cfg(feature = "ink")]
+    (".ink", crate::ink::set_tag),
     #[cfg(feature = "yarn")]
     (".yarn", crate::yarn::set_tag),
 ];
@@ -43,7 +45,7 @@ impl LineSource {
     /// Finds the line or option that has this id.
     ///
     /// # Errors
-    /// If the story has none, or it comes from neither a Yarn script nor a `.flow.ron` file.
+    /// If the story has none, or it comes from no Yarn script, Ink file or `.flow.ron` file.
     pub fn find(story: &Story, id: &str) -> Result<Self, Diagnostic> {
         let Some(written) = tools::lines(story).find(|it| it.id.as_str() == id) else {
             let message = format!("the story has no line with the id `{id}`");
@@ -52,7 +54,7 @@ impl LineSource {
         };
         let mut writers = WRITERS.iter();
         let Some(&(_, writer)) = writers.find(|(kind, _)| has_extension(written.file, kind)) else {
-            let message = "tags can be written only into `.yarn` and `.flow.ron` files";
+            let message = "tags can be written only into `.yarn`, `.ink` and `.flow.ron` files";
             let remedy = "tag the line in the tool that it was written in. In articy:draft, set \
                 `Shot` or `Mood` in a feature named `Greenroom`, and export again";
             let error = Diagnostic::error("unwritable", message).in_file(written.file);
@@ -72,7 +74,8 @@ impl LineSource {
     }
 
     /// Gives the file's `text` with the line tagged `key:value`, or without that tag for `None`.
-    /// Nothing else in it changes, nor does the line's id.
+    /// Nothing else in it changes, nor does the line's id. Ink makes an id from the tags too, so
+    /// there it is first written down, as `greenroom tag` would.
     ///
     /// The text may have been edited since the story was loaded.
     /// [`decode_source`](greenroom_story::decode_source) makes it from a file's bytes, and

@@ -52,8 +52,17 @@ pub(super) struct Ids<'s> {
     names: &'s Bump,
     /// The file that was last asked about, and its index.
     latest: (FileId, usize),
-    /// If tags are wanted: each row that has none, and its id.
-    untagged: Option<Vec<(usize, Range<usize>, u64)>>,
+    survey: Option<Survey>,
+}
+
+/// What the tools that write into Ink files need to know of them.
+#[derive(Default)]
+pub(super) struct Survey {
+    /// The tag for each row that has none, at the end of that row.
+    pub missing: Vec<Insertion>,
+    /// The id of each fragment, and where it starts.
+    pub fragments: Vec<(String, usize)>,
+    has_glue: bool,
 }
 
 fn tags(text: &str) -> Vec<(usize, &str)> {
@@ -79,7 +88,7 @@ impl<'s> Ids<'s> {
         texts: &'s [Cow<'s, str>],
         ids: &[FileId],
         names: &'s Bump,
-        wants_tags: bool,
+        wants_survey: bool,
     ) -> Self {
         let files = Vec::from_iter(files.iter().zip(texts).map(|(file, text)| File {
             written: &file.text,
@@ -95,7 +104,10 @@ impl<'s> Ids<'s> {
             sequences: HashMap::default(),
             names,
             latest: (FileId::default(), 0),
-            untagged: wants_tags.then(Vec::new),
+            survey: wants_survey.then(|| Survey {
+                has_glue: texts.iter().any(|text| text.contains("<>")),
+                ..Survey::default()
+            }),
         }
     }
 
@@ -145,8 +157,9 @@ impl<'s> Ids<'s> {
             if tags.is_empty() {
                 let text = trim_end(trim_start(&file.without_comments[start..end]));
                 derived = self.derived.next_in_scope(self.scope, text);
-                if let Some(untagged) = &mut self.untagged {
-                    untagged.push((index, start..end, derived));
+                if let Some(survey) = &mut self.survey {
+                    let tag = file.tag(start..end, derived, survey.has_glue);
+                    survey.missing.push(Insertion::new(index, end, tag));
                 }
             }
             let earlier = self.rows.last().filter(|last| last.file == index);
@@ -181,6 +194,9 @@ impl<'s> Ids<'s> {
                 row.fragments
             )),
         };
+        if let Some(survey) = &mut self.survey {
+            survey.fragments.push((id.into(), span.range().start));
+        }
         (id, tags.is_empty())
     }
 
@@ -198,35 +214,25 @@ impl<'s> Ids<'s> {
         format!("{id}#{nth}")
     }
 
-    /// The tags go in comments, because a real one would change how Ink joins the line to others.
-    pub fn into_insertions(self, has_glue: bool) -> Vec<Insertion> {
-        let insertions = self
-            .untagged
-            .into_iter()
-            .flatten()
-            .map(|(index, bytes, id)| {
-                let file = &self.files[index];
-                let (written, bare) = (
-                    &file.written[bytes.clone()],
-                    &file.without_comments[bytes.clone()],
-                );
-                // A choice keeps the blanks at its end, and glue could make them show.
-                let is_choice = bare
-                    .trim_start_matches(|it| is_blank(it) || it == '-')
-                    .starts_with(['*', '+']);
-                let keeps_blanks =
-                    has_glue && is_choice && !bare.contains("->") && !bare.ends_with('/');
-                let lead = match () {
-                    () if bare.ends_with(GAP) && !written.ends_with("*/") => " ",
-                    () if keeps_blanks || written.ends_with([' ', '\t']) => "// ",
-                    () => " // ",
-                };
-                Insertion::new(
-                    index,
-                    bytes.end,
-                    format!("{lead}{LINE_TAG}{}", derived_ids::written(id)),
-                )
-            });
-        insertions.collect()
+    pub fn into_survey(self) -> Survey {
+        self.survey.unwrap_or_default()
+    }
+}
+
+impl File<'_> {
+    /// It goes in a comment, because a real tag would change how Ink joins the line to others.
+    fn tag(&self, row: Range<usize>, id: u64, has_glue: bool) -> String {
+        let (written, bare) = (&self.written[row.clone()], &self.without_comments[row]);
+        // A choice keeps the blanks at its end, and glue could make them show.
+        let is_choice = bare
+            .trim_start_matches(|it| is_blank(it) || it == '-')
+            .starts_with(['*', '+']);
+        let keeps_blanks = has_glue && is_choice && !bare.contains("->") && !bare.ends_with('/');
+        let lead = match () {
+            () if bare.ends_with(GAP) && !written.ends_with("*/") => " ",
+            () if keeps_blanks || written.ends_with([' ', '\t']) => "// ",
+            () => " // ",
+        };
+        format!("{lead}{LINE_TAG}{}", derived_ids::written(id))
     }
 }

@@ -20,6 +20,7 @@ use super::{error, parse};
 pub(super) use expression::builtin;
 use expression::{loose, loosely, test};
 use weave::Exit;
+pub(super) use wording::fixed_tag;
 
 type Steps<'s> = Vec<Step<'s>>;
 type Nodes<'n, 'a, 's> = &'n [&'a Node<'s>];

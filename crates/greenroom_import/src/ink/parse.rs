@@ -286,10 +286,12 @@ impl<'s, 'p> Parser<'s, 'p> {
         self.within.choice = true;
         let (mut shared, mut offered, mut spoken) = (Vec::new(), Vec::new(), Vec::new());
         self.mixed(&mut shared)?;
-        let has_brackets = self.rest().starts_with('[');
-        if has_brackets {
+        let mut brackets = None;
+        if self.rest().starts_with('[') {
             self.at += 1;
+            let start = self.at;
             self.mixed(&mut offered)?;
+            brackets = Some(self.since(start));
             self.expect("]", "close the brackets, or write `\\[` to show one")?;
             self.mixed(&mut spoken)?;
         }
@@ -315,6 +317,7 @@ impl<'s, 'p> Parser<'s, 'p> {
             is_once,
             is_fallback,
             conditions,
+            brackets,
             shared,
             offered,
             spoken,

@@ -112,6 +112,8 @@ pub(super) struct Choice<'s> {
     pub is_once: bool,
     pub is_fallback: bool,
     pub conditions: Vec<Expr<'s>>,
+    /// What is between its brackets, if it has them.
+    pub brackets: Option<Span>,
     /// Before the brackets, inside them, and after them.
     pub shared: Vec<Node<'s>>,
     pub offered: Vec<Node<'s>>,

@@ -3,6 +3,7 @@
 mod game;
 mod mistakes;
 mod patches;
+mod retag;
 mod saves;
 mod text;
 

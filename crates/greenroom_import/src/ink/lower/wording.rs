@@ -116,7 +116,7 @@ pub(super) fn split_speaker(text: &str) -> Option<(&str, &str)> {
 }
 
 /// The text of a tag that has no logic in it.
-pub(super) fn fixed_tag<'s>(node: &Node<'s>) -> Option<Cow<'s, str>> {
+pub(in crate::ink) fn fixed_tag<'s>(node: &Node<'s>) -> Option<Cow<'s, str>> {
     let Node::Tag(inner, _) = node else {
         return None;
     };
