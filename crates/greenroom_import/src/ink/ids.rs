@@ -128,8 +128,8 @@ impl<'s> Ids<'s> {
         self.names.alloc_str(name)
     }
 
-    /// The position of the row that `span` starts in.
-    fn row(&mut self, span: Span) -> usize {
+    /// The position of the row that `span` starts in, which runs at least to `least`.
+    fn row(&mut self, span: Span, least: usize) -> usize {
         if self.latest.0 != span.file() {
             self.latest = (span.file(), self.indices[&span.file()]);
         }
@@ -151,7 +151,10 @@ impl<'s> Ids<'s> {
                 .iter()
                 .rposition(|it| matches!(it, b'\r' | b'\n'));
             let start = start.map_or(0, |it| it + 1);
-            let end = memchr2(b'\r', b'\n', &bytes[at..]).map_or(bytes.len(), |it| at + it);
+            let end = match &bytes[least..] {
+                [b'\r' | b'\n', ..] => least,
+                rest => least + memchr2(b'\r', b'\n', rest).unwrap_or(rest.len()),
+            };
             let before = |at| file.tags.partition_point(|(tag, _)| *tag < at);
             let (tags, mut derived) = (before(start)..before(end), 0);
             if tags.is_empty() {
@@ -178,8 +181,9 @@ impl<'s> Ids<'s> {
     }
 
     /// The next id of the line at `span`, and whether it is derived.
-    pub fn fragment(&mut self, span: Span) -> (&'s str, bool) {
-        let position = self.row(span);
+    /// `text` is any that the span begins with, which need not be searched for the row's end.
+    pub fn fragment(&mut self, span: Span, text: &str) -> (&'s str, bool) {
+        let position = self.row(span, span.range().start + text.len());
         let row = &mut self.rows[position];
         let tags = &self.files[row.file].tags[row.tags.clone()];
         let keep = |id: &str| &*self.names.alloc_str(id);
@@ -202,7 +206,7 @@ impl<'s> Ids<'s> {
 
     /// What the state remembers a sequence by.
     pub fn sequence(&mut self, span: Span) -> String {
-        let position = self.row(span);
+        let position = self.row(span, span.range().start);
         let row = &mut self.rows[position];
         let tags = &self.files[row.file].tags[row.tags.clone()];
         let nth = self.sequences.entry((position, span.range().start));

@@ -9,7 +9,8 @@ use std::borrow::Cow;
 
 use fnv::{FnvHashMap as HashMap, FnvHashSet as HashSet};
 use greenroom_story::source::{
-    self, Arm, BinaryOp, Go, Guard, Operation, Part, Span, Step, StepKind, Talk, Target, Way,
+    self, Arm, BinaryOp, Fragment, Go, Guard, Operation, Part, Span, Step, StepKind, Talk, Target,
+    Way,
 };
 use greenroom_story::{StoryBuilder, limits};
 
@@ -79,6 +80,7 @@ pub(super) fn lower<'a, 's>(
     }
 }
 
+#[inline]
 fn push<'s>(steps: &mut Steps<'s>, kind: StepKind<'s>, span: Span) {
     steps.push(Step::new(kind, span));
 }
@@ -250,8 +252,11 @@ impl<'a, 's> Lowering<'a, 's> {
             self.scratch = scratch;
             if let [Node::Text(text, span), Node::Break(_), rest @ ..] = nodes
                 && starts_line
-                && self.say_plainly(text, *span, steps)
+                && let Some(line) = self.plain_line(text, *span, true)
             {
+                let mut fragment = Fragment::new(line);
+                fragment.ends_line = true;
+                push(steps, StepKind::Say(fragment), *span);
                 nodes = rest;
                 continue;
             }

@@ -10,6 +10,7 @@ use std::ops::Range;
 
 use greenroom_story::Diagnostic;
 use greenroom_story::source::{BinaryOp, FileId, Operation};
+use memchr::{memchr2, memchr3, memrchr2};
 
 use super::Problem;
 use super::comments::{is_blank, trim_start};
@@ -132,14 +133,15 @@ impl<'s, 'p> Parser<'s, 'p> {
                         .any(|it| it.trim_start_matches(is_blank).starts_with('='))
         };
         let mut length = Some(bytes.len());
-        let mut ends = memchr::memchr2_iter(b'\r', b'\n', bytes).chain([bytes.len()]);
-        let mut from = ends.next().unwrap_or_default();
-        for end in ends {
-            let line = trim_start(&self.text[start + from + 1..start + end]);
-            (self.at, from) = (start + end - line.len(), end);
+        let mut end = 0;
+        // Whatever is public has one of these, which prose seldom does.
+        while let Some(mark) = memchr3(b'=', b'(', b'X', &bytes[end..]).map(|it| end + it) {
+            let from = memrchr2(b'\r', b'\n', &bytes[..mark]).map_or(0, |it| it + 1);
+            end = memchr2(b'\r', b'\n', &bytes[mark..]).map_or(bytes.len(), |it| mark + it);
+            let line = trim_start(&self.text[start + from..start + end]);
+            self.at = start + end - line.len();
             match line.as_bytes() {
                 [b'=', ..] if self.is_at_heading() => length = Some(self.at - start),
-                [b'-', b'>', ..] | [b'-'] | b"- else:" => continue,
                 [b'-', ..]
                 | [b'V', b'A', ..]
                 | [b'C', b'O', ..]

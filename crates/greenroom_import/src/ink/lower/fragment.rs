@@ -86,23 +86,27 @@ impl<'a, 's> Lowering<'a, 's> {
         }
     }
 
-    /// Says a whole line that needs no more than its speaker taking off, as most do.
-    pub(super) fn say_plainly(&mut self, text: &'s str, span: Span, steps: &mut Steps<'s>) -> bool {
-        if text.is_empty()
-            || text.starts_with(' ')
-            || text.ends_with(' ')
-            || !wording::is_ready(text)
-        {
-            return false;
+    /// A whole line that needs no more than its speaker taking off, as most do.
+    #[inline]
+    pub(super) fn plain_line(
+        &mut self,
+        text: &'s str,
+        span: Span,
+        is_spoken: bool,
+    ) -> Option<Line<'s>> {
+        let is_trimmed = !(text.is_empty() || text.starts_with(' ') || text.ends_with(' '));
+        if !(is_trimmed && wording::is_ready(text)) {
+            return None;
         }
-        let (id, is_derived) = self.ids.fragment(span);
-        let split = wording::split_speaker(text).filter(|_| self.reads_speakers);
-        let mut fragment = Fragment::new(Line::new(id, span));
-        fragment.line.speaker = split.map(|(name, _)| Speaker::Named(name.into()));
-        fragment.line.text = Some(split.map_or(text, |(_, rest)| rest).into());
-        (fragment.line.id_is_derived, fragment.ends_line) = (is_derived, true);
-        push(steps, StepKind::Say(fragment), span);
-        true
+        let (id, is_derived) = self.ids.fragment(span, text);
+        let split = (is_spoken && self.reads_speakers)
+            .then(|| wording::split_speaker(text))
+            .flatten();
+        let mut line = Line::new(id, span);
+        line.speaker = split.map(|(name, _)| Speaker::Named(name.into()));
+        line.text = Some(split.map_or(text, |(_, rest)| rest).into());
+        line.id_is_derived = is_derived;
+        Some(line)
     }
 
     pub(super) fn say(
@@ -160,10 +164,16 @@ impl<'a, 's> Lowering<'a, 's> {
         keeps_values: bool,
         steps: &mut Steps<'s>,
     ) -> Line<'s> {
+        let is_spoken = !choice.shared.is_empty();
+        if let ([Node::Text(text, span)], []) | ([], [Node::Text(text, span)]) =
+            (&choice.shared[..], &choice.offered[..])
+            && let Some(line) = self.plain_line(text, *span, is_spoken)
+        {
+            return line;
+        }
         let nodes = Vec::from_iter(choice.shared.iter().chain(&choice.offered));
         let (own, rest) = nodes.split_at(self.fragment_length(&nodes, true));
         let words = Vec::from_iter(own.iter().copied().filter(|it| !is_tag(it)));
-        let is_spoken = !choice.shared.is_empty();
         let fragment = match words.is_empty() {
             true => self.blank(choice.bullet.span, tags(own)),
             false => self.fragment(
@@ -185,7 +195,7 @@ impl<'a, 's> Lowering<'a, 's> {
     }
 
     fn blank(&mut self, span: Span, tags: Vec<Cow<'s, str>>) -> Fragment<'s> {
-        let (id, is_derived) = self.ids.fragment(span);
+        let (id, is_derived) = self.ids.fragment(span, "");
         let mut line = Line::new(id, span);
         (line.id_is_derived, line.tags, line.text) = (is_derived, tags, Some("".into()));
         Fragment::new(line)

@@ -201,7 +201,7 @@ impl<'a, 's> Lowering<'a, 's> {
         let (span, exit, mut steps) = (
             choice.bullet.span,
             self.exit,
-            Vec::with_capacity(point.content.len() / 2 + 3),
+            Vec::with_capacity(point.content.len() / 2 + 2),
         );
         if let Some(label) = choice.bullet.label {
             push(&mut steps, StepKind::Anchor(label.text.into()), label.span);

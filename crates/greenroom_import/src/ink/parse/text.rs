@@ -46,6 +46,20 @@ impl<'s> Parser<'s, '_> {
     pub(super) fn line(&mut self, nodes: &mut Vec<Node<'s>>) -> Parsed<()> {
         let (start, from) = (self.at, nodes.len());
         let is_command = self.eat(">>>");
+        let end = self.at + self.text_length();
+        // Most lines are prose and nothing else.
+        if !is_command
+            && end > start
+            && matches!(self.text.as_bytes().get(end), Some(b'\r' | b'\n'))
+        {
+            self.at = end;
+            let text = Node::Text(
+                comments::trim_end(&self.text[start..end]),
+                self.since(start),
+            );
+            nodes.extend([text, Node::Break(self.since(end))]);
+            return Ok(());
+        }
         self.mixed(nodes)?;
         trim_end(nodes, from);
         if is_command {
