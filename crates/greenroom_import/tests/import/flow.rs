@@ -174,3 +174,28 @@ fn a_title_that_only_yarn_2_allows_loads_with_a_warning() {
     assert_eq!(codes(&loaded.warnings), ["invalid-title"]);
     assert!(loaded.story.has_talk("1-Intro.b"));
 }
+
+#[test]
+fn a_header_that_is_repeated_is_written_once_with_a_list() {
+    let load = |path, text: &str| {
+        greenroom_import::load_files(path, &[(path, text)])
+            .unwrap()
+            .story
+    };
+    let yarn = "title: Start\nwhen: once\nmood: calm\nwhen: true\n---\n<<stop>>\n===\n";
+    let flow = greenroom_story::tools::write_flow(&load("a.yarn", yarn), Default::default(), &[]);
+    assert!(
+        flow.contains(r#"{ "when": ["once", "true"], "mood": "calm" }"#),
+        "{flow}"
+    );
+    assert_eq!(
+        Vec::from_iter(load("a.flow.ron", &flow).headers("Start")),
+        [("when", "once"), ("when", "true"), ("mood", "calm")]
+    );
+
+    let stored = include_str!("../../../bevy_greenroom/tests/formats/v2/headers.flow.ron");
+    assert_eq!(
+        Vec::from_iter(load("a.flow.ron", stored).headers("Start")),
+        [("lore", "Mill"), ("lore", "River"), ("mood", "calm")]
+    );
+}

@@ -123,7 +123,7 @@ impl<'a> Lowering<'a> {
                 .headers
                 .0
                 .iter()
-                .map(|(key, value)| (borrow(key), borrow(value)))
+                .flat_map(|(key, values)| values.0.iter().map(|it| (borrow(key), borrow(it))))
                 .collect(),
             untracked: talk.untracked,
             parameters: talk.parameters.iter().map(borrow).collect(),

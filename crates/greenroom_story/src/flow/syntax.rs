@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::written::{Entries, Text, Variant};
+use super::written::{Entries, Text, Texts, Variant};
 use crate::{
     Salience, Value, ValueType,
     source::{Checks, Way},
@@ -67,7 +67,7 @@ pub(super) type Steps<'a> = Vec<Variant<'a, Step<'a>>>;
 pub(super) struct Talk<'a> {
     pub name: Text<'a>,
     #[serde(default)]
-    pub headers: Entries<'a, Text<'a>>,
+    pub headers: Entries<'a, Texts<'a>>,
     #[serde(default)]
     pub untracked: bool,
     pub member: Option<Member<'a>>,

@@ -54,6 +54,20 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
     }
 }
 
+/// One string, or a list of them.
+pub(super) struct Texts<'a>(pub Vec<Text<'a>>);
+
+impl<'de: 'a, 'a> Deserialize<'de> for Texts<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let raw = <&RawValue>::deserialize(deserializer)?.trim();
+        let texts = match raw.get_ron().starts_with('[') {
+            true => raw.into_rust(),
+            false => raw.into_rust().map(|only| vec![only]),
+        };
+        texts.map(Self).map_err(|it| de::Error::custom(it.code))
+    }
+}
+
 /// A map in the order written, with any repeated keys, so that those can be reported.
 pub(super) struct Entries<'a, V>(pub Vec<(Text<'a>, V)>);
 

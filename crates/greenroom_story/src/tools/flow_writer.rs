@@ -3,7 +3,7 @@
 use super::fluent_writer::variables;
 use crate::{
     Story, Value,
-    arena::{Ix, LineIx, NodeIx, OpIx},
+    arena::{Ix, LineIx, Map, NodeIx, OpIx},
     code::{Callee, Fact, print},
     flow::VERSION,
     graph::{Body, Kind, Part, Speaker, Target},
@@ -66,6 +66,18 @@ fn map<'a>(entries: impl Iterator<Item = (&'a str, String)>) -> Option<String> {
         .map(|(key, value)| format!("{}: {value}", quoted(key)))
         .collect();
     (!entries.is_empty()).then(|| format!("{{ {} }}", entries.join(", ")))
+}
+
+/// A header that is repeated has its values in a list.
+fn headers(body: &Body) -> Option<String> {
+    let mut values: Map<&str, Vec<String>> = Map::default();
+    for (key, value) in &body.headers {
+        values.entry(key).or_default().push(quoted(value));
+    }
+    map(values.into_iter().map(|(key, values)| match &values[..] {
+        [only] => (key, only.clone()),
+        all => (key, format!("[{}]", all.join(", "))),
+    }))
 }
 
 struct Writer<'a> {
@@ -194,7 +206,7 @@ impl Writer<'_> {
                 "name: {},",
                 quoted(writer.story.graph.talks.name(body.talk))
             ));
-            if let Some(headers) = map(body.headers.iter().map(|(key, v)| (&**key, quoted(v)))) {
+            if let Some(headers) = headers(body) {
                 writer.line(&format!("headers: {headers},"));
             }
             if !body.tracked {
