@@ -216,12 +216,17 @@ impl Writer {
             (0 | 1, _) if room > 0 => return self.block(room - 1),
             (2, _) => format!("~ {} = (0 + {}) % 30", self.variable(), self.number(2)),
             (3, _) => format!("~ flag = {}", self.condition(2)),
-            (4, _) => format!(
-                "~ {} {} {}",
-                self.pick(&["bag", "hues", "pets"]),
-                self.pick(&["=", "+=", "-="]),
-                self.list(2)
-            ),
+            (4, _) => {
+                let names = ["bag", "hues", "pets"];
+                let (name, sign) = (self.pick(&names), self.pick(&["=", "+=", "-="]));
+                match self.list(2) {
+                    // In Ink, an empty list forgets what it could hold if it is assigned to another.
+                    list if sign == "=" && names.contains(&&*list) => {
+                        format!("~ {name} = {list} + {list}")
+                    }
+                    list => format!("~ {name} {sign} {list}"),
+                }
+            }
             (5, _) => format!(
                 "~ {}({})",
                 self.pick(&["pass", "twice", "count"]),

@@ -181,3 +181,9 @@ fn a_shuffle_deals_each_once_a_round_and_follows_the_seed() {
     let reseeded = read("~ SEED_RANDOM(4)\n{RANDOM(1, 9999)}\n~ SEED_RANDOM(4)\n{RANDOM(1, 9999)}");
     assert_eq!(reseeded[0], reseeded[1]);
 }
+
+#[test]
+fn assigning_an_empty_list_to_another_variable_leaves_it_as_it_was() {
+    let ink = "LIST pets = cat, dog\nVAR bag = ()\n~ bag = pets\n{LIST_ALL(pets)}";
+    assert_eq!(read(ink), ["cat, dog"]);
+}
