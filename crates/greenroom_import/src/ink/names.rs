@@ -89,6 +89,8 @@ impl<'a, 's> Program<'a, 's> {
             ..Scope::default()
         });
         for script in scripts {
+            program.scopes.reserve(script.flows.len());
+            program.scopes[TOP].children.reserve(script.flows.len());
             let mut knot = TOP;
             for flow in &script.flows {
                 let scope =

@@ -60,8 +60,13 @@ const OTHER_MOODS: [&str; 2] = ["tease", "terse"];
 impl StoryBuilder {
     pub(super) fn check_slips(&mut self) {
         let mut doubts = Doubts::default();
-        self.doubt_commands(&mut doubts);
-        self.doubt_tags(&mut doubts);
+        // Each pass over a large story's steps takes time, even with nothing to find.
+        if !self.graph.parts.is_empty() {
+            self.doubt_commands(&mut doubts);
+        }
+        if !self.graph.tags.is_empty() {
+            self.doubt_tags(&mut doubts);
+        }
         self.doubt_speakers(&mut doubts);
         for (span, warning) in doubts.found {
             self.findings.report(span, warning);

@@ -87,7 +87,7 @@ impl<'a, 's> Lowering<'a, 's> {
     }
 
     /// A whole line that needs no more than its speaker taking off, as most do.
-    #[inline]
+    #[inline(always)]
     pub(super) fn plain_line(
         &mut self,
         text: &'s str,

@@ -57,7 +57,8 @@ impl<'s> Parser<'s, '_> {
                 comments::trim_end(&self.text[start..end]),
                 self.since(start),
             );
-            nodes.extend([text, Node::Break(self.since(end))]);
+            nodes.push(text);
+            nodes.push(Node::Break(self.since(end)));
             return Ok(());
         }
         self.mixed(nodes)?;
