@@ -189,13 +189,13 @@ fn a_header_that_is_repeated_is_written_once_with_a_list() {
         "{flow}"
     );
     assert_eq!(
-        Vec::from_iter(load("a.flow.ron", &flow).headers("Start")),
+        Vec::from_iter(load("a.flow.ron", &flow).talk_header("Start")),
         [("when", "once"), ("when", "true"), ("mood", "calm")]
     );
 
     let stored = include_str!("../../../bevy_greenroom/tests/formats/v2/headers.flow.ron");
     assert_eq!(
-        Vec::from_iter(load("a.flow.ron", stored).headers("Start")),
+        Vec::from_iter(load("a.flow.ron", stored).talk_header("Start")),
         [("lore", "Mill"), ("lore", "River"), ("mood", "calm")]
     );
 }
