@@ -1,7 +1,7 @@
 //! Everything that the files declare together, and what a name means where it is written.
 
 use fnv::{FnvHashMap as HashMap, FnvHashSet as HashSet};
-use greenroom_story::source::{FileId, Span};
+use greenroom_story::source::{FileId, Operation, Span};
 
 use super::syntax::{Expr, ExprKind, Flow, Name, Node, Parameter, Script};
 use super::{Problem, error};
@@ -10,6 +10,37 @@ use crate::Sources;
 /// The talk that the top of the main file becomes, and its index among the scopes.
 pub(super) const START: &str = "Start";
 pub(super) const TOP: usize = 0;
+
+pub(super) const BUILTINS: [(&str, Operation); 21] = [
+    ("CHOICE_COUNT", Operation::Offered),
+    ("TURNS", Operation::Turns),
+    ("TURNS_SINCE", Operation::TurnsSince),
+    ("READ_COUNT", Operation::Count),
+    ("RANDOM", Operation::Random),
+    ("SEED_RANDOM", Operation::Reseed),
+    ("MIN", Operation::Min),
+    ("MAX", Operation::Max),
+    ("POW", Operation::Power),
+    ("FLOOR", Operation::Floor),
+    ("CEILING", Operation::Ceiling),
+    ("INT", Operation::Whole),
+    ("FLOAT", Operation::Float),
+    ("LIST_VALUE", Operation::Rank),
+    ("LIST_COUNT", Operation::Size),
+    ("LIST_MIN", Operation::Lowest),
+    ("LIST_MAX", Operation::Highest),
+    ("LIST_ALL", Operation::All),
+    ("LIST_INVERT", Operation::Others),
+    ("LIST_RANGE", Operation::Between),
+    ("LIST_RANDOM", Operation::AnyOf),
+];
+
+pub(super) fn builtin(name: &str) -> Option<Operation> {
+    BUILTINS
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, operation)| *operation)
+}
 
 /// The top of the story, a knot, a stitch or a function.
 #[derive(Default)]
@@ -257,9 +288,7 @@ impl<'a, 's> Program<'a, 's> {
 
     /// Whether a call of what is no function of the story's is known to say nothing.
     pub fn is_silent(&self, name: &str) -> bool {
-        self.externals.contains_key(name)
-            || self.lists.contains(name)
-            || super::lower::builtin(name).is_some()
+        self.externals.contains_key(name) || self.lists.contains(name) || builtin(name).is_some()
     }
 
     pub fn function(&self, from: usize, name: &'s str) -> Option<usize> {

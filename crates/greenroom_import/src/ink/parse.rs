@@ -1,20 +1,22 @@
 //! Reads an Ink file a statement at a time. After a mistake it goes on at the next line.
 
 mod braces;
+mod choice;
 mod cursor;
 mod declaration;
 mod expression;
+mod logic;
 mod text;
 
 use std::ops::Range;
 
 use greenroom_story::Diagnostic;
-use greenroom_story::source::{BinaryOp, FileId, Operation};
+use greenroom_story::source::FileId;
 use memchr::{memchr2, memchr3, memrchr2};
 
 use super::Problem;
 use super::comments::{is_blank, trim_start};
-use super::syntax::{Assign, Bullet, Choice, Expr, ExprKind, Node, Path, Script};
+use super::syntax::{Node, Script};
 
 type Parsed<T> = Result<T, Box<Problem>>;
 
@@ -254,155 +256,5 @@ impl<'s, 'p> Parser<'s, 'p> {
                 "put the rest on a line of its own",
             )),
         }
-    }
-
-    fn bullet(&mut self, mut eat_mark: impl FnMut(&mut Self) -> bool) -> Bullet<'s> {
-        let (start, mut depth) = (self.at, 0);
-        while eat_mark(self) {
-            depth += 1;
-            self.skip_blanks();
-        }
-        let span = self.since(start);
-        let label = self.attempt(|it| {
-            let name = it.eat("(").then(|| it.name())??;
-            it.eat(")").then_some(name)
-        });
-        Bullet { depth, label, span }
-    }
-
-    fn choice(&mut self) -> Parsed<Box<Choice<'s>>> {
-        let is_once = self.rest().starts_with('*');
-        let bullet = self.bullet(|it| it.eat(if is_once { "*" } else { "+" }));
-        if bullet.label.is_some() {
-            self.eat_line_break();
-        }
-        let mut conditions = Vec::new();
-        while let Some(condition) = self.attempt(|it| {
-            let condition = it.eat("{").then(|| it.expression().ok())??;
-            it.eat("}").then_some(condition)
-        }) {
-            conditions.push(condition);
-            self.eat_line_break();
-        }
-        self.skip_blanks();
-        self.within.choice = true;
-        let (mut shared, mut offered, mut spoken) = (Vec::new(), Vec::new(), Vec::new());
-        self.mixed(&mut shared)?;
-        let mut brackets = None;
-        if self.rest().starts_with('[') {
-            self.at += 1;
-            let start = self.at;
-            self.mixed(&mut offered)?;
-            brackets = Some(self.since(start));
-            self.expect("]", "close the brackets, or write `\\[` to show one")?;
-            self.mixed(&mut spoken)?;
-        }
-        self.within.choice = false;
-        let is_fallback = shared.is_empty() && offered.is_empty() && spoken.is_empty();
-        let has_arrow = self
-            .attempt(|it| (it.eat("->") && it.is_at_line_end()).then_some(()))
-            .is_some();
-        self.diverts(&mut spoken)?;
-        if is_fallback && spoken.is_empty() && !has_arrow {
-            let warning = Diagnostic::warning(
-                "empty-choice",
-                "this choice has no text, so it is a fallback",
-            );
-            self.problems.push((
-                bullet.span,
-                warning.with_remedy("give it text, or write `* ->`"),
-            ));
-        }
-        spoken.push(Node::Break(self.since(self.at)));
-        Ok(Box::new(Choice {
-            bullet,
-            is_once,
-            is_fallback,
-            conditions,
-            brackets,
-            shared,
-            offered,
-            spoken,
-        }))
-    }
-
-    /// A line that begins with `~`.
-    fn logic(&mut self, nodes: &mut Vec<Node<'s>>) -> Parsed<()> {
-        let start = self.at;
-        self.at += 1;
-        let node = if self.eat_word("return") {
-            let value = (!self.is_at_line_end() && !self.rest().starts_with('}'))
-                .then(|| self.expression());
-            Node::Return(value.transpose()?.map(Box::new), self.since(start))
-        } else if let Some(assign) = self.assignment()? {
-            Node::Assign(Box::new(assign))
-        } else {
-            let call = self.expression()?;
-            if !matches!(call.kind, ExprKind::Call(..)) {
-                let remedy = "assign it with `=`, or show it with `{ }`";
-                return Err(
-                    super::error("syntax", call.span, "this value is not used", remedy).into(),
-                );
-            }
-            Node::Run(Box::new(call))
-        };
-        // What a function says here is a line of its own.
-        let calls = node.has_expr(Expr::has_call);
-        let ends_line = calls && !matches!(node, Node::Return(..));
-        nodes.push(node);
-        nodes.extend(ends_line.then(|| Node::Break(self.since(start))));
-        Ok(())
-    }
-
-    fn assignment(&mut self) -> Parsed<Option<Assign<'s>>> {
-        let start = self.at;
-        let is_new_temporary = self.eat_word("temp");
-        let name = match is_new_temporary {
-            true => Some(self.expect_name("the temporary")?),
-            false => self.name(),
-        };
-        self.skip_blanks();
-        let sign = match self.ahead() {
-            [b'+', b'+' | b'=', ..] | [b'-', b'-' | b'=', ..] => Some(&self.rest()[..2]),
-            [b'=', b'=', ..] => None,
-            [b'=', ..] => Some("="),
-            _ => None,
-        };
-        self.at += sign.map_or(0, str::len);
-        let Some((name, sign)) = name.zip(sign) else {
-            if is_new_temporary {
-                return Err(self.mistake("expected `=` here", "write `~ temp name = value`"));
-            }
-            self.at = start;
-            return Ok(None);
-        };
-        let mut value = match sign {
-            "++" | "--" => Expr {
-                kind: ExprKind::Whole(1),
-                span: name.span,
-            },
-            _ => self.expression()?,
-        };
-        if sign != "=" {
-            let op = if sign.starts_with('+') {
-                BinaryOp::Add
-            } else {
-                BinaryOp::Subtract
-            };
-            let (parts, span) = (vec![name.text], name.span);
-            let own = Expr {
-                kind: ExprKind::Name(Path { parts, span }),
-                span,
-            };
-            value = Expr {
-                kind: ExprKind::Operator(Operation::Binary(op), vec![own, value]),
-                span,
-            };
-        }
-        Ok(Some(Assign {
-            name,
-            is_new_temporary,
-            value,
-        }))
     }
 }

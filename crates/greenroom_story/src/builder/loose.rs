@@ -10,6 +10,7 @@ use crate::{
     source::{self, Expr, Operation, Span},
 };
 
+#[doc(hidden)]
 impl StoryBuilder {
     /// Declares the items that lists can hold, with their numbers. Loose expressions name each as
     /// `'name.item'`.

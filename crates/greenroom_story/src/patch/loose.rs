@@ -23,14 +23,6 @@ fn named(story: &Story, is_wanted: fn(Operation) -> bool) -> Map<&str, Span> {
     names
 }
 
-fn is_sequence(operation: Operation) -> bool {
-    use Operation::{Cycle, Once, Shuffle, ShuffleOnce, ShuffleStopping, Stopping};
-    matches!(
-        operation,
-        Stopping | Cycle | Once | Shuffle | ShuffleOnce | ShuffleStopping
-    )
-}
-
 fn may_read_count(operation: Operation) -> bool {
     matches!(
         operation,
@@ -72,8 +64,8 @@ impl Patch<'_> {
                 .is_none();
             is_gone.then(|| old.warn(span, "count-gone", message, remedy))
         });
-        let kept = named(new, is_sequence);
-        let sequences = named(old, is_sequence).into_iter();
+        let kept = named(new, Operation::is_sequence);
+        let sequences = named(old, Operation::is_sequence).into_iter();
         let sequences = sequences.filter(|(name, _)| !kept.contains_key(name));
         let sequences = sequences.map(|(_, span)| {
             let message = "these alternatives are not found again, so they start afresh".into();

@@ -44,6 +44,7 @@ macro_rules! operations {
             }
 
             /// How many operands it takes.
+            #[doc(hidden)]
             pub fn operands(self) -> RangeInclusive<usize> {
                 match self {
                     Self::Unary(_) => 1..=1,

@@ -7,38 +7,8 @@ use greenroom_story::source::{self, Arm, Expr, Go, Guard, Operation, Span, StepK
 use greenroom_story::suggest;
 
 use super::{Lowering, Steps, push, wording};
+use crate::ink::names::{BUILTINS, builtin};
 use crate::ink::syntax::{self, ExprKind, Name, Node, Parameter, Path};
-
-const BUILTINS: [(&str, Operation); 21] = [
-    ("CHOICE_COUNT", Operation::Offered),
-    ("TURNS", Operation::Turns),
-    ("TURNS_SINCE", Operation::TurnsSince),
-    ("READ_COUNT", Operation::Count),
-    ("RANDOM", Operation::Random),
-    ("SEED_RANDOM", Operation::Reseed),
-    ("MIN", Operation::Min),
-    ("MAX", Operation::Max),
-    ("POW", Operation::Power),
-    ("FLOOR", Operation::Floor),
-    ("CEILING", Operation::Ceiling),
-    ("INT", Operation::Whole),
-    ("FLOAT", Operation::Float),
-    ("LIST_VALUE", Operation::Rank),
-    ("LIST_COUNT", Operation::Size),
-    ("LIST_MIN", Operation::Lowest),
-    ("LIST_MAX", Operation::Highest),
-    ("LIST_ALL", Operation::All),
-    ("LIST_INVERT", Operation::Others),
-    ("LIST_RANGE", Operation::Between),
-    ("LIST_RANDOM", Operation::AnyOf),
-];
-
-pub(in crate::ink) fn builtin(name: &str) -> Option<Operation> {
-    BUILTINS
-        .iter()
-        .find(|(known, _)| *known == name)
-        .map(|(_, operation)| *operation)
-}
 
 pub(super) fn loose<'s>(operation: Operation, operands: Vec<Expr<'s>>, span: Span) -> Expr<'s> {
     Expr::loose(operation, operands, span)
