@@ -183,19 +183,16 @@ fn a_header_that_is_repeated_is_written_once_with_a_list() {
             .story
     };
     let yarn = "title: Start\nwhen: once\nmood: calm\nwhen: true\n---\n<<stop>>\n===\n";
-    let flow = greenroom_story::tools::write_flow(&load("a.yarn", yarn), Default::default(), &[]);
+    let write = |story| greenroom_story::tools::write_flow(&story, Default::default(), &[]);
+    let flow = write(load("a.yarn", yarn));
     assert!(
         flow.contains(r#"{ "when": ["once", "true"], "mood": "calm" }"#),
         "{flow}"
     );
-    assert_eq!(
-        Vec::from_iter(load("a.flow.ron", &flow).talk_header("Start")),
-        [("when", "once"), ("when", "true"), ("mood", "calm")]
-    );
+    assert_eq!(write(load("a.flow.ron", &flow)), flow);
 
     let stored = include_str!("../../../bevy_greenroom/tests/formats/v2/headers.flow.ron");
-    assert_eq!(
-        Vec::from_iter(load("a.flow.ron", stored).talk_header("Start")),
-        [("lore", "Mill"), ("lore", "River"), ("mood", "calm")]
-    );
+    let story = load("a.flow.ron", stored);
+    assert_eq!(story.talk_header("Start", "lore"), Some("Mill"));
+    assert!(write(story).contains(r#""lore": ["Mill", "River"]"#));
 }
