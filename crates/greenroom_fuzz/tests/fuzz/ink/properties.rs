@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use greenroom_fuzz::ink::{Event, Player, random_story};
-use greenroom_import::{StoryLoader, load_files};
+use greenroom_import::{LineSource, StoryLoader, load_files};
 use greenroom_story::{Story, source::Checks, tools};
 
 const STORIES: u64 = 8;
@@ -214,5 +214,39 @@ fn its_flow_file_and_its_text_as_a_translation_play_the_same() {
         let [translated, expected] = [play(player, |_| {}), expected].map(|it| format!("{it:?}"));
         assert_ne!(translated, expected);
         assert_eq!(translated.replace('W', "w"), expected, "{seed}");
+    }
+}
+
+#[test]
+fn a_hint_written_into_a_line_changes_no_id_and_no_words() {
+    let ids = |story: &Story| Vec::from_iter(tools::lines(story).map(|it| it.id.clone()));
+    let words = |story: &Arc<Story>| {
+        // The tag of a line that comes out blank goes to the game alone.
+        Vec::from_iter(plainly(story).into_iter().filter_map(|event| match event {
+            Event::Line { line, .. } => (!line.is_empty()).then(|| vec![line]),
+            Event::Options { options } => Some(options),
+        }))
+    };
+    for seed in 0..STORIES {
+        let text = random_story(seed);
+        let (story, mut edited, mut written) = (ink(&text), text.clone(), 0);
+        let shown = Vec::from_iter(
+            ids(&story)
+                .into_iter()
+                .take(40)
+                .skip(seed as usize)
+                .step_by(4),
+        );
+        for id in &shown {
+            let source = LineSource::find(&story, id).unwrap();
+            match source.set_tag(&edited, "shot", Some("close")) {
+                Ok(now) => (edited, written) = (now, written + 1),
+                Err(error) => assert_eq!(error.code(), "unwritable"),
+            }
+        }
+        assert!(written * 2 > shown.len(), "{seed}");
+        let after = ink(&edited);
+        assert_eq!(ids(&after), ids(&story), "{seed}");
+        assert_eq!(words(&after), words(&story), "{seed}");
     }
 }
