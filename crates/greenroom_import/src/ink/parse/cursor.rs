@@ -43,14 +43,18 @@ impl<'s> Parser<'s, '_> {
         message: impl Into<String>,
         remedy: impl Into<String>,
     ) -> Box<Problem> {
-        let length = self.rest().chars().next().map_or(0, char::len_utf8);
-        error(
-            "syntax",
-            self.file.span(self.at..self.at + length),
-            message,
-            remedy,
-        )
-        .into()
+        let next = self.rest().chars().next();
+        let remedy = match next.filter(|it| it.is_whitespace() && !it.is_ascii()) {
+            Some(it) => format!(
+                "this is U+{:04X}, which only looks like a space; type one",
+                u32::from(it)
+            ),
+            None => remedy.into(),
+        };
+        let span = self
+            .file
+            .span(self.at..self.at + next.map_or(0, char::len_utf8));
+        error("syntax", span, message, remedy).into()
     }
 
     fn blanks(&self) -> usize {

@@ -125,3 +125,10 @@ fn what_never_ends_fails_with_its_place() {
         .unwrap_err();
     assert_eq!(error.place(), Some(("a.ink", 4)));
 }
+
+#[test]
+fn a_no_break_space_among_logic_is_named() {
+    let files = [("a.ink", "VAR a\u{A0}= 1")];
+    let errors = greenroom_import::load_files("a.ink", &files).unwrap_err();
+    assert!(errors.to_string().contains("U+00A0"), "{errors}");
+}
