@@ -2,6 +2,8 @@
 
 mod game;
 mod mistakes;
+mod patches;
+mod retag;
 mod saves;
 mod text;
 
