@@ -60,9 +60,13 @@ impl Frames {
         print!("  {kind:9}{count:7}{median:10.1?}{high:10.1?}{most:10.1?}{allocations:8}  ");
         let mut systems = Vec::from_iter(self.by_system);
         systems.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
-        for (system, time) in &systems[..3] {
-            let name = system.rsplit("::").next().unwrap();
-            print!(" {name} {:.1?}", *time / count as u32);
+        let is_all = std::env::args().any(|it| it == "--systems");
+        for (system, time) in &systems[..if is_all { systems.len() } else { 3 }] {
+            match is_all {
+                true => print!("\n    {system}"),
+                false => print!(" {}", system.rsplit("::").next().unwrap()),
+            }
+            print!(" {:.1?}", *time / count as u32);
         }
         println!();
         high
