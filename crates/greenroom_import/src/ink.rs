@@ -5,15 +5,18 @@ mod ids;
 mod lower;
 mod names;
 mod parse;
+mod retag;
 mod syntax;
 
 use std::ops::Range;
 
+use bumpalo::Bump;
 use greenroom_story::source::{Checks, Span};
 use greenroom_story::{Diagnostic, Diagnostics, Locale, StoryBuilder};
 
 use crate::{Insertion, SourceFile, SourceFormat, Sources};
-use ids::Ids;
+use ids::{Ids, Survey};
+pub(crate) use retag::set_tag;
 
 pub(crate) struct Ink;
 
@@ -46,22 +49,26 @@ impl SourceFormat for Ink {
     }
 
     fn tags(&self, sources: &Sources) -> Result<Vec<Insertion>, Diagnostics> {
-        let mut builder = StoryBuilder::new(Locale::default());
-        let insertions = import(sources, &mut builder, true);
-        let mut errors = Diagnostics::default();
-        let findings = builder.into_diagnostics().into_iter();
-        errors
-            .extend(findings.filter(|it| it.is_error() && matches!(it.code(), "syntax" | "limit")));
-        if errors.is_empty() {
-            Ok(insertions)
-        } else {
-            Err(errors)
-        }
+        Ok(survey(sources)?.missing)
     }
 }
 
-/// Gives the tags that are missing, if they are wanted.
-fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Vec<Insertion> {
+/// Fails only if the files are too broken for their lines to be found.
+fn survey(sources: &Sources) -> Result<Survey, Diagnostics> {
+    let mut builder = StoryBuilder::new(Locale::default());
+    let survey = import(sources, &mut builder, true);
+    let mut errors = Diagnostics::default();
+    let findings = builder.into_diagnostics().into_iter();
+    errors.extend(findings.filter(|it| it.is_error() && matches!(it.code(), "syntax" | "limit")));
+    if errors.is_empty() {
+        Ok(survey)
+    } else {
+        Err(errors)
+    }
+}
+
+/// The survey is empty unless it is wanted.
+fn import(sources: &Sources, builder: &mut StoryBuilder, wants_survey: bool) -> Survey {
     // The steps are made here, so findings about their shape would mean nothing to a writer.
     let add_file =
         |file: &SourceFile| builder.add_file(&file.path, file.text.clone(), Checks::Generated);
@@ -77,7 +84,8 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
             .count()
             .min(text.len() / 32)
     });
-    builder.reserve(rows.sum::<usize>() * 3 / 4);
+    let bytes = texts.iter().map(|text| text.len());
+    builder.reserve(rows.sum::<usize>() * 3 / 4, bytes.sum());
     let mut problems = Vec::new();
     let scripts = texts
         .iter()
@@ -89,7 +97,8 @@ fn import(sources: &Sources, builder: &mut StoryBuilder, wants_tags: bool) -> Ve
     for (span, problem) in problems {
         builder.report(span, problem);
     }
-    let mut ids = Ids::new(sources.files(), &texts, &files, wants_tags);
+    let names = Bump::new();
+    let mut ids = Ids::new(sources.files(), &texts, &files, &names, wants_survey);
     lower::lower(&program, &scripts, &mut ids, builder);
-    ids.into_insertions(wants_tags && texts.iter().any(|text| text.contains("<>")))
+    ids.into_survey()
 }

@@ -290,14 +290,23 @@ impl Catalog {
         str::from_utf8(&self.arena[range.start as usize..range.end as usize]).unwrap_or_default()
     }
 
+    pub fn reserve(&mut self, entries: usize, bytes: usize) {
+        self.entries.reserve(entries);
+        self.arena.reserve(bytes);
+    }
+
     pub fn store(&mut self, text: &str) -> Range<u32> {
         self.arena.extend_from_slice(text.as_bytes());
         let end = u32::try_from(self.arena.len()).expect("memory runs out first");
         end - text.len() as u32..end
     }
 
+    #[inline]
     pub fn insert(&mut self, key: KeyIx, entry: Entry) {
-        if self.entries.len() <= key.get() {
+        if self.entries.len() == key.get() {
+            return self.entries.push(entry);
+        }
+        if self.entries.len() < key.get() {
             self.entries.resize(key.get() + 1, Entry::Missing);
         }
         self.entries[key.get()] = entry;

@@ -55,6 +55,9 @@ pub(crate) fn read_rules(
     findings: &mut Findings,
 ) {
     for line in lines {
+        if graph.lines[line].tags.of(&graph.tags).is_empty() {
+            continue;
+        }
         let span = graph.nodes[graph.lines[line].node].span;
         let mut reader = Reader {
             graph,

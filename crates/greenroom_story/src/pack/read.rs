@@ -50,6 +50,8 @@ struct Draft {
     /// The most bytes that one of the head's sizes may claim. It is taken when that is read.
     room: Option<usize>,
     last_line: u32,
+    /// The last place, which the expressions that follow it share.
+    here: Span,
     last_id: u32,
     text_end: u32,
     /// The arms and blocks whose descendants are still to come.
@@ -79,6 +81,7 @@ impl Reader {
             files: Vec::new(),
             room: Some(container.len().saturating_mul(4)),
             last_line: 0,
+            here: Span::default(),
             last_id: 0,
             text_end: HEADER as u32,
             open: Vec::new(),
@@ -207,7 +210,7 @@ impl Draft {
         reserve(&mut story.code.ops.items, sizes.ops, room);
         let ids = sizes.ids.min(room / 24);
         story.graph.keys.reserve(ids);
-        texts.catalogs[0].reserve_entries(ids);
+        texts.catalogs[0].reserve(ids, 0);
         let clips = story.clips.insert(Names::default());
         clips.reserve(sizes.clips.min(room / 24));
         (story.texts, story.renames) = (texts, head.renames);
@@ -275,9 +278,10 @@ impl Draft {
     fn span(&mut self, Place(file, lines): Place) -> Span {
         self.last_line = self.last_line.wrapping_add_signed(lines);
         let line = self.last_line as usize;
-        match file {
+        self.here = match file {
             0 => Span::default(),
             _ => FileId(file).span(line..line),
-        }
+        };
+        self.here
     }
 }

@@ -79,10 +79,6 @@ impl Texts {
 }
 
 impl Catalog {
-    pub fn reserve_entries(&mut self, keys: usize) {
-        self.entries.reserve_exact(keys);
-    }
-
     /// Adds entries whose text follows `end`, and moves that on.
     pub fn append(&mut self, entries: &[records::Entry], end: &mut u32) {
         let mut next = |length: u32| {

@@ -9,7 +9,7 @@ use crate::{
         Flaw, ensure,
         records::{self, Expr, Place, Signature, Term},
     },
-    source::{BinaryOp, Operation, Span, UnaryOp},
+    source::{BinaryOp, Operation, UnaryOp},
 };
 
 /// The type that an expression must turn out to have.
@@ -116,7 +116,7 @@ impl Draft {
                 }
             };
             stack.truncate(first);
-            stack.push(code.ops.push((op, Span::default())));
+            stack.push(code.ops.push((op, self.here)));
         }
         let root = stack.pop().filter(|_| stack.is_empty()).ok_or(MISSHAPEN)?;
         self.expressions.push((root, wanted));

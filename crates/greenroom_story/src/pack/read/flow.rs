@@ -110,11 +110,11 @@ impl Draft {
             ensure(is_shallow, "a talk is nested too deeply")?;
         }
         let node = Node {
+            span: self.span(place),
             kind: self.kind(step, within)?,
             parent,
             end,
             next,
-            span: self.span(place),
         };
         let graph = &mut self.story.graph;
         graph.nodes.push(node);
