@@ -4,6 +4,7 @@ mod asset;
 mod drafts;
 mod facts;
 mod files;
+mod pacing;
 mod retired;
 
 pub(crate) use asset::{Declarations, StoryAsset};
@@ -56,6 +57,7 @@ impl Plugin for StoryPlugin {
             PreUpdate,
             (
                 retired::free,
+                pacing::wake_loads,
                 apply_requests,
                 asset::reload_for_drafts,
                 adopt_loaded_story,
@@ -159,7 +161,7 @@ pub struct LoadStory {
 }
 
 impl LoadStory {
-    /// Loads a `.story.ron`, `.yarn`, `.yarnproject` or `.flow.ron` asset.
+    /// Loads a `.story.ron`, `.yarn`, `.yarnproject`, `.flow.ron` or `.greenroom` asset.
     pub fn new(path: impl Into<AssetPath<'static>>) -> Self {
         Self { path: path.into() }
     }

@@ -11,8 +11,11 @@ use bevy::{
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
-use greenroom_story::{CLIP_FOLDER, Locale, clip_names};
-use std::path::PathBuf;
+use greenroom_story::{CLIP_FOLDER, Locale, Story, clip_names};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 /// Gives each [`StorySound`] its [`SoundFile`], and ends one that has no file.
 ///
@@ -79,6 +82,18 @@ impl ClipSearch<'_> {
         self.settings.as_ref()?.locale.as_ref()
     }
 
+    /// A pack lists the `voice` folder that is beside it, and no other.
+    pub(super) fn list_for(&self, source: &SoundSource) -> ClipList {
+        let is_beside = self.folder.as_ref().is_none_or(|it| it.0.is_none());
+        let applies = is_beside && matches!(source, SoundSource::Line(_));
+        ClipList(
+            self.active
+                .story()
+                .filter(|it| applies && it.is_packed())
+                .cloned(),
+        )
+    }
+
     /// Asking the asset server for a file that is not there would log an error.
     pub(super) fn find(&self, source: &SoundSource) -> Task<Option<AssetPath<'static>>> {
         let candidates = match source {
@@ -87,11 +102,26 @@ impl ClipSearch<'_> {
                 let files = clip_names(id);
                 let folders = voice_folders(&self.active, self.folder.as_deref(), self.locale());
                 let paths = folders.flat_map(|at| files.iter().map(move |file| within(&at, file)));
-                paths.collect()
+                let list = self.list_for(source);
+                paths.filter(|it| !list.lacks(it.path())).collect()
             }
             SoundSource::Blip => Vec::new(),
         };
         IoTaskPool::get().spawn(first_there(self.server.clone(), candidates))
+    }
+}
+
+/// What is known of the voice folder without asking, which on the web takes a request.
+pub(super) struct ClipList(Option<Arc<Story>>);
+
+impl ClipList {
+    pub(super) fn lacks(&self, path: &Path) -> bool {
+        let language = path.parent().and_then(Path::file_name);
+        let (Some(story), Some(language), Some(file)) = (&self.0, language, path.file_name())
+        else {
+            return false;
+        };
+        story.lists_clip(&format!("{}/{}", language.display(), file.display())) == Some(false)
     }
 }
 

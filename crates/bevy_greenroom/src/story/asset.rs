@@ -4,6 +4,7 @@ use super::{
     ActiveStory,
     drafts::Drafts,
     files::{Checked, Compiled, FileKind, FileKinds},
+    pacing::Pacing,
 };
 use bevy::{
     asset::{AssetLoader, AssetPath, AsyncReadExt, LoadContext, io::Reader},
@@ -11,14 +12,13 @@ use bevy::{
     tasks::futures_lite::StreamExt,
 };
 use greenroom_import::{Loaded, Request, SourceFormat, StoryLoader};
-use greenroom_story::{Diagnostic, Diagnostics, Story, Value, ValueType};
+use greenroom_story::{Diagnostic, Diagnostics, Story, Value, ValueType, limits};
 use std::{
     path::{Path, PathBuf},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-/// One byte more than a source file may have, so that the story's reader can name the limit.
-const MOST_BYTES_READ: u64 = 64 * 1024 * 1024 + 1;
+const PACK_EXTENSION: &str = "greenroom";
 
 pub(super) fn plugin(app: &mut App) {
     let declarations = app.world_mut().get_resource_or_init::<Declarations>();
@@ -26,6 +26,7 @@ pub(super) fn plugin(app: &mut App) {
         declarations: declarations.clone(),
         kinds: app.world_mut().get_resource_or_init::<FileKinds>().clone(),
         drafts: app.world().resource::<Drafts>().clone(),
+        pacing: app.world_mut().get_resource_or_init::<Pacing>().clone(),
         server: app.world().resource::<AssetServer>().clone(),
     };
     app.init_asset::<StoryAsset>().register_asset_loader(loader);
@@ -151,6 +152,7 @@ struct StoryAssetLoader {
     declarations: Declarations,
     kinds: FileKinds,
     drafts: Drafts,
+    pacing: Pacing,
     server: AssetServer,
 }
 
@@ -168,7 +170,16 @@ impl AssetLoader for StoryAssetLoader {
         let root = context.path().clone();
         let root_name = with_slashes(root.path());
         let mut root_bytes = Vec::new();
-        let mut reader = reader.take(MOST_BYTES_READ);
+        let most = match root
+            .path()
+            .extension()
+            .is_some_and(|it| it == PACK_EXTENSION)
+        {
+            true => limits::PACK_BYTES,
+            false => limits::SOURCE_BYTES,
+        };
+        // One byte more, so that the story's reader can name the limit.
+        let mut reader = reader.take(most as u64 + 1);
         reader.read_to_end(&mut root_bytes).await?;
 
         let drafts = self.drafts.now();
@@ -184,7 +195,9 @@ impl AssetLoader for StoryAssetLoader {
         while let Some(request) = loader.next_request() {
             match request {
                 Request::File(path) if path == root_name => {
-                    let bytes = drafts.bytes(&path).unwrap_or_else(|| root_bytes.clone());
+                    let bytes = drafts
+                        .bytes(&path)
+                        .unwrap_or_else(|| std::mem::take(&mut root_bytes));
                     note(&path, &bytes);
                     loader.supply_file(path, Ok(bytes));
                 }
@@ -203,6 +216,7 @@ impl AssetLoader for StoryAssetLoader {
                 }
             }
         }
+        self.pacing.run_steps(&mut loader).await;
         let compile = |loaded| Playable::new(loaded, &filled_files, &self.kinds.all());
         let (playable, diagnostics) = match loader.finish().and_then(compile) {
             Ok((playable, warnings)) => (Some(playable), warnings),
@@ -229,6 +243,7 @@ impl AssetLoader for StoryAssetLoader {
             "articyue",
             "articyue4",
             "articy.json",
+            PACK_EXTENSION,
         ]
     }
 }

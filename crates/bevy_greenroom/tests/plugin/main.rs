@@ -27,6 +27,7 @@ mod measuring;
 mod mishaps;
 mod optional;
 mod order;
+mod packs;
 mod partners;
 mod pausing;
 mod performers;

@@ -1,11 +1,13 @@
 //! A clip as an asset.
 
 use super::{cues::MouthCues, decode::Packets};
+use crate::audio::clip_search::ClipList;
 use bevy::{
     asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
     prelude::*,
 };
 use kira::Frame;
+use serde::{Deserialize, Serialize};
 use std::{f32::consts::TAU, sync::Arc, time::Duration};
 use symphonia::core::errors::Error;
 
@@ -128,6 +130,24 @@ fn relative(mut levels: Vec<f32>) -> Vec<f32> {
     levels
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct ClipSettings {
+    /// For each kind of mouth cues, whether the clip is known to have none.
+    lacks_cues: [bool; MouthCues::EXTENSIONS.len()],
+}
+
+pub(super) fn load(
+    server: &AssetServer,
+    path: AssetPath<'static>,
+    list: &ClipList,
+) -> Handle<SoundClip> {
+    let lacks_cues =
+        MouthCues::EXTENSIONS.map(|kind| list.lacks(&path.path().with_extension(kind)));
+    let settle = move |settings: &mut ClipSettings| settings.lacks_cues = lacks_cues;
+    server.load_builder().with_settings(settle).load(path)
+}
+
 /// It claims no extension, so a game's own audio assets load as they always did.
 #[derive(TypePath)]
 #[type_path = "bevy_greenroom::mixer::clip"]
@@ -135,13 +155,13 @@ pub(super) struct ClipLoader;
 
 impl AssetLoader for ClipLoader {
     type Asset = SoundClip;
-    type Settings = ();
+    type Settings = ClipSettings;
     type Error = std::io::Error;
 
     async fn load(
         &self,
         reader: &mut dyn Reader,
-        _: &(),
+        settings: &ClipSettings,
         context: &mut LoadContext<'_>,
     ) -> Result<SoundClip, Self::Error> {
         let mut bytes = Vec::new();
@@ -151,7 +171,11 @@ impl AssetLoader for ClipLoader {
             Err(error) => return Ok(SoundClip(Err(error.to_string()))),
         };
         let clip = context.path().clone();
-        for extension in MouthCues::EXTENSIONS {
+        let kinds = MouthCues::EXTENSIONS.into_iter().zip(settings.lacks_cues);
+        for (extension, is_absent) in kinds {
+            if is_absent {
+                continue;
+            }
             let path = AssetPath::from_path_buf(clip.path().with_extension(extension));
             let path = path.with_source(clip.source().clone_owned());
             if let Ok(bytes) = context.read_asset_bytes(path.clone()).await {

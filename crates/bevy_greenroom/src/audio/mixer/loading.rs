@@ -1,12 +1,12 @@
 //! The clips that are playing or may play soon. Every other is let go.
 
 use super::{
-    clip::{Audio, SoundClip},
+    clip::{self, Audio, SoundClip},
     track::Track,
 };
 use crate::{
     audio::{
-        clip_search::ClipSearch,
+        clip_search::{ClipList, ClipSearch},
         sound::{SoundOutput, SoundSource, StorySound, Upcoming},
     },
     conversation::talkable::{TalkTarget, Talkable},
@@ -79,7 +79,7 @@ struct Entry {
 }
 
 enum State {
-    Searching(Task<Option<AssetPath<'static>>>),
+    Searching(Task<Option<AssetPath<'static>>>, ClipList),
     Loading(Handle<SoundClip>),
     Ready(Handle<SoundClip>, usize),
     Absent,
@@ -104,7 +104,7 @@ impl LoadedClips {
     /// Whether any clip is still being looked for or read.
     pub fn is_loading(&self) -> bool {
         let mut entries = self.entries.values();
-        entries.any(|entry| matches!(entry.state, State::Searching(_) | State::Loading(_)))
+        entries.any(|entry| matches!(entry.state, State::Searching(..) | State::Loading(_)))
     }
 
     pub(super) fn look_up<'a>(
@@ -127,13 +127,14 @@ impl LoadedClips {
     fn poll(&mut self, server: &AssetServer, clips: &Assets<SoundClip>) {
         for (source, Entry { state, .. }) in &mut self.entries {
             let mut trouble = None;
-            if let State::Searching(task) = state
+            if let State::Searching(task, list) = state
                 && let Some(found) = check_ready(task)
             {
                 if found.is_none() && matches!(source, SoundSource::File(_)) {
                     trouble = Some("there is no such asset; check its path".to_owned());
                 }
-                *state = found.map_or(State::Absent, |path| State::Loading(server.load(path)));
+                let handle = found.map(|path| clip::load(server, path, list));
+                *state = handle.map_or(State::Absent, State::Loading);
             }
             if let State::Loading(handle) = state {
                 let broken = |why: &dyn std::fmt::Display| {
@@ -203,7 +204,7 @@ pub(super) fn load_needed(
             continue;
         }
         let entry = Entry {
-            state: State::Searching(search.find(source)),
+            state: State::Searching(search.find(source), search.list_for(source)),
             unwanted_for: None,
         };
         loaded.entries.insert(source.clone(), entry);
