@@ -30,7 +30,7 @@ pub struct Options {
     /// A level to film in, as a .glb or .gltf file
     #[arg(long, value_name = "LEVEL")]
     set: Option<PathBuf>,
-    /// A .yarn, .yarnproject, .flow.ron or .story.ron file
+    /// A story: Yarn, Ink, Twine, articy, a flow, a .story.ron file or a pack
     #[arg(long, value_name = "FILE")]
     story: Option<PathBuf>,
     /// The story's talk to play

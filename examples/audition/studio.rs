@@ -89,7 +89,7 @@ impl Studio {
             StoryStatus::Ready => Ok(()),
             _ => Err(format!(
                 "the story {} does not load\n  mend the errors above; a story is a .yarn, \
-                 .yarnproject, .flow.ron or .story.ron file",
+                 .yarnproject, .ink, .twee, .flow.ron, .story.ron or .greenroom file",
                 file.display()
             )),
         }

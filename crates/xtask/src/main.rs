@@ -36,10 +36,11 @@ cargo xtask COMMAND
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
-const FEATURES: [&str; 13] = [
+const FEATURES: [&str; 14] = [
     "articy",
     "expressive",
     "improvise",
+    "improvise_server",
     "ink",
     "input",
     "performer",

@@ -10,7 +10,7 @@ use crate::{
     arena::{LineIx, NodeIx, OpIx},
     code::eval::Evaluator,
     fingerprint::Fingerprint,
-    graph::{Kind, Speaker},
+    graph::{Argument, Kind, Speaker},
     limits,
 };
 
@@ -155,10 +155,12 @@ impl<'a, 'e> Presenter<'a, 'e> {
             }
             _ => None,
         };
-        let args = record.args.of(&graph.args).iter();
-        let values = args.map(|arg| self.value(index, Role::Argument(&arg.name), arg.value));
-        let values = values.collect::<Result<_, _>>()?;
-        Ok(Line::new(self.story, index, computed_speaker, values))
+        let mut line = Line::new(self.story, index, computed_speaker, Box::default());
+        if let args @ [_, ..] = record.args.of(&graph.args) {
+            let value = |arg: &Argument| self.value(index, Role::Argument(&arg.name), arg.value);
+            line.values = args.iter().map(value).collect::<Result<_, _>>()?;
+        }
+        Ok(line)
     }
 
     fn value(&mut self, line: LineIx, role: Role, op: OpIx) -> Result<Value, RunError> {
