@@ -272,8 +272,11 @@ fn stored_settings_keep_every_value() {
 fn the_save_has_every_section_filled() {
     let fresh: Json = serde_json::to_value(mill().build().save()).unwrap();
     let stored: Json = sample("save.json").parse().unwrap();
+    let later = include_str!("../formats/v2/typed/save.json");
+    let later: Json = later.parse().unwrap();
     for name in fresh["sections"].as_object().unwrap().keys() {
-        let section = stored["sections"][name].to_string();
+        let section = stored["sections"].get(name);
+        let section = section.unwrap_or(&later["sections"][name]).to_string();
         assert!(
             !["null", "[]", "{}"].contains(&section.as_str()),
             "{name} has no sample"

@@ -100,9 +100,6 @@ fn play_the_sample() -> Save {
 
 #[test]
 fn the_sample_save_with_own_facts_and_unwritten_words_opens_whole() {
-    play_the_sample()
-        .write(format!("{SAMPLE}/save.json"))
-        .unwrap(); // ONCE
     for save in [
         Save::read(format!("{SAMPLE}/save.json")).unwrap(),
         play_the_sample(),
