@@ -36,7 +36,8 @@ Player: Then I shall be on my way before it rains.";
 #[derive(Default)]
 struct Frames {
     times: Vec<Duration>,
-    by_system: BTreeMap<String, Duration>,
+    /// In the order of `times`.
+    by_system: BTreeMap<String, Vec<Duration>>,
     allocations: u64,
 }
 
@@ -45,28 +46,35 @@ impl Frames {
         let readings = meter::take(game);
         self.times.push(readings.iter().map(|it| it.time).sum());
         for reading in readings {
-            *self.by_system.entry(reading.system).or_default() += reading.time;
+            let times = self.by_system.entry(reading.system).or_default();
+            times.push(reading.time);
             self.allocations += reading.allocations;
         }
     }
 
     /// Prints a row, and returns the 95th percentile.
-    fn report(mut self, kind: &str) -> Duration {
-        self.times.sort();
-        let count = self.times.len();
-        let [median, high, most] =
-            [50, 95, 100].map(|it| self.times[(count * it).div_ceil(100) - 1]);
+    fn report(self, kind: &str) -> Duration {
+        let (count, mut order) = (self.times.len(), Vec::from_iter(0..self.times.len()));
+        order.sort_by_key(|&frame| self.times[frame]);
+        let rank = |percent: usize| (count * percent).div_ceil(100) - 1;
+        let [median, high, most] = [50, 95, 100].map(|it| self.times[order[rank(it)]]);
         let allocations = self.allocations / count as u64;
         print!("  {kind:9}{count:7}{median:10.1?}{high:10.1?}{most:10.1?}{allocations:8}  ");
+        let mean = |times: &[Duration], frames: &[usize]| {
+            frames.iter().map(|&it| times[it]).sum::<Duration>() / frames.len() as u32
+        };
         let mut systems = Vec::from_iter(self.by_system);
-        systems.sort_by_key(|&(_, time)| std::cmp::Reverse(time));
-        let is_all = std::env::args().any(|it| it == "--systems");
-        for (system, time) in &systems[..if is_all { systems.len() } else { 3 }] {
-            match is_all {
-                true => print!("\n    {system}"),
-                false => print!(" {}", system.rsplit("::").next().unwrap()),
+        systems.sort_by_cached_key(|(_, times)| std::cmp::Reverse(mean(times, &order)));
+        for (system, times) in &systems[..3] {
+            let name = system.rsplit("::").next().unwrap();
+            print!(" {name} {:.1?}", mean(times, &order));
+        }
+        if std::env::args().any(|it| it == "--systems") {
+            for (system, times) in &systems {
+                let [usual, slow] =
+                    [50, 95].map(|it| mean(times, &order[rank(it - 2)..=rank(it + 2)]));
+                print!("\n    {usual:9.1?}{slow:9.1?}  {system}");
             }
-            print!(" {:.1?}", *time / count as u32);
         }
         println!();
         high
