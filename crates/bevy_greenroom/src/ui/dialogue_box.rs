@@ -78,7 +78,10 @@ pub(super) fn rebuild(
     if let Some(portrait) = speaking.and_then(|line| portrait::standing(&look, line)) {
         commands.spawn((portrait, BoxRoot));
     }
-    let mut holder = commands.spawn(root(&look)).id();
+    let root = (Name::new("Dialogue box root"), BoxRoot);
+    let mut holder = commands
+        .spawn((root, GlobalZIndex(100), look.box_place()))
+        .id();
     // With no line to hold, the box holds the options.
     let apart = match (look.layout().options, menu) {
         (OptionPlace::Apart { align, width }, Some(menu))
@@ -101,33 +104,6 @@ pub(super) fn rebuild(
         }
         toolbar::spawn(panel, &look);
     });
-}
-
-fn root(look: &Look) -> impl Bundle {
-    let margin = look.unit(look.margin());
-    let (top, bottom) = match look.layout().edge {
-        Edge::Top => (
-            look.unit(look.margin() + RISE * look.settings.text_scale),
-            auto(),
-        ),
-        Edge::Bottom => (auto(), margin),
-    };
-    let node = Node {
-        top,
-        bottom,
-        justify_content: match look.layout().align {
-            Align::Start => JustifyContent::FlexStart,
-            Align::Center => JustifyContent::Center,
-            Align::End => JustifyContent::FlexEnd,
-        },
-        ..look.floating(margin, margin)
-    };
-    (
-        Name::new("Dialogue box root"),
-        BoxRoot,
-        GlobalZIndex(100),
-        node,
-    )
 }
 
 /// Holds the box, and a menu on its side towards the middle of the screen.

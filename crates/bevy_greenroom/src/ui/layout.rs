@@ -96,6 +96,28 @@ impl Look {
         self.window() - margins - Vec2::Y * RISE * self.settings.text_scale
     }
 
+    /// A root that holds the box where the theme wants it.
+    pub(super) fn box_place(&self) -> Node {
+        let margin = self.unit(self.margin());
+        let (top, bottom) = match self.layout().edge {
+            Edge::Top => (
+                self.unit(self.margin() + RISE * self.settings.text_scale),
+                auto(),
+            ),
+            Edge::Bottom => (auto(), margin),
+        };
+        Node {
+            top,
+            bottom,
+            justify_content: match self.layout().align {
+                Align::Start => JustifyContent::FlexStart,
+                Align::Center => JustifyContent::Center,
+                Align::End => JustifyContent::FlexEnd,
+            },
+            ..self.floating(margin, margin)
+        }
+    }
+
     /// The size of a panel that is as wide as its text needs.
     pub(super) fn panel_size(&self) -> Vec2 {
         self.size(None)

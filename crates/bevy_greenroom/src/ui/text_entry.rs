@@ -9,6 +9,7 @@ use super::{
     look::{Look, Weight},
     name_plate,
     page::prompt_page,
+    theme::skin::Part,
 };
 use crate::{
     conversation::{
@@ -162,17 +163,12 @@ fn rebuild(
         .take()
         .filter(is_same)
         .map_or(entry.text.clone(), |it| it.1);
-    let root = Node {
-        bottom: look.unit(1.0),
-        justify_content: JustifyContent::Center,
-        ..look.floating(look.unit(1.0), look.unit(1.0))
-    };
     let root = commands
         .spawn((
             Name::new("Text entry root"),
             EntryRoot,
             GlobalZIndex(101),
-            root,
+            look.box_place(),
         ))
         .id();
     let mut panel = commands.spawn((panel(&look), ChildOf(root)));
@@ -206,11 +202,11 @@ fn rebuild(
 
 fn panel(look: &Look) -> impl Bundle {
     (
-        Name::new("Text entry"),
+        (Name::new("Text entry"), Part::Box),
         access::node(Role::Dialog, look.word("typing")),
         Node {
-            width: look.unit(look.panel_size().x),
-            padding: UiRect::axes(look.unit(1.4), look.unit(0.9)).with_top(look.em(0.95)),
+            width: look.unit(look.box_size().x),
+            padding: look.sides(look.padding(), 1.0),
             border: UiRect::all(look.unit(0.07)),
             border_radius: BorderRadius::all(look.unit(look.theme.corner_radius)),
             ..look.column(0.4)
@@ -224,8 +220,8 @@ fn field(look: &Look, entry: &TextEntry, text: &str) -> impl Bundle {
     let theme = &look.theme;
     let mut editable = EditableText::new(text);
     editable.max_characters = Some(if entry.is_waiting { 0 } else { entry.limit });
-    if !entry.is_optional {
-        // Typing replaces the answer that was there.
+    if !entry.is_optional && text == entry.text {
+        // Typing replaces the answer that was there, but not a draft.
         editable.queue_edit(TextEdit::SelectAll);
     }
     let ink = if entry.is_waiting {

@@ -231,6 +231,23 @@ fn a_portrait_goes_inside_or_stands_behind_the_box_in_its_own_shape() {
 }
 
 #[test]
+fn a_typed_answer_has_the_boxs_picture_and_place() {
+    let yarn = "<<declare $name = \"Robin\">>\nBaker: Name?\n<<type_answer name 8>>";
+    let mut game = themed(
+        script(yarn),
+        r#"layout: (edge: Top, width: 40), parts: {Box: (picture: "a.png")}"#,
+    );
+    let before = place(&mut game, "Dialogue box");
+    game.advance();
+    game.run_for(seconds(0.1));
+    let entry = named(&mut game, "Text entry")[0];
+    assert_eq!(
+        (rect(&game, entry).min, picture_of(&game, entry).unwrap()),
+        (before.min, "a.png".into())
+    );
+}
+
+#[test]
 fn the_toolbar_has_the_buttons_that_the_theme_lists_in_that_order() {
     let mut game = themed(script("Hi"), "layout: (toolbar: [Settings, Auto])");
     let buttons = game.all::<Interaction>().len();
