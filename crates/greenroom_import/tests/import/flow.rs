@@ -174,3 +174,25 @@ fn a_title_that_only_yarn_2_allows_loads_with_a_warning() {
     assert_eq!(codes(&loaded.warnings), ["invalid-title"]);
     assert!(loaded.story.has_talk("1-Intro.b"));
 }
+
+#[test]
+fn a_header_that_is_repeated_is_written_once_with_a_list() {
+    let load = |path, text: &str| {
+        greenroom_import::load_files(path, &[(path, text)])
+            .unwrap()
+            .story
+    };
+    let yarn = "title: Start\nwhen: once\nmood: calm\nwhen: true\n---\n<<stop>>\n===\n";
+    let write = |story| greenroom_story::tools::write_flow(&story, Default::default(), &[]);
+    let flow = write(load("a.yarn", yarn));
+    assert!(
+        flow.contains(r#"{ "when": ["once", "true"], "mood": "calm" }"#),
+        "{flow}"
+    );
+    assert_eq!(write(load("a.flow.ron", &flow)), flow);
+
+    let stored = include_str!("../../../bevy_greenroom/tests/formats/v2/headers.flow.ron");
+    let story = load("a.flow.ron", stored);
+    assert_eq!(story.talk_header("Start", "lore"), Some("Mill"));
+    assert!(write(story).contains(r#""lore": ["Mill", "River"]"#));
+}
