@@ -202,7 +202,7 @@ fn rebuild(
 
 fn panel(look: &Look) -> impl Bundle {
     (
-        (Name::new("Text entry"), Part::Box),
+        Name::new("Text entry"),
         access::node(Role::Dialog, look.word("typing")),
         Node {
             width: look.unit(look.box_size().x),

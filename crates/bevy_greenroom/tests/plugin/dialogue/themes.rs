@@ -231,11 +231,11 @@ fn a_portrait_goes_inside_or_stands_behind_the_box_in_its_own_shape() {
 }
 
 #[test]
-fn a_typed_answer_has_the_boxs_picture_and_place() {
+fn a_typed_answer_has_the_boxs_place_and_the_panels_picture() {
     let yarn = "<<declare $name = \"Robin\">>\nBaker: Name?\n<<type_answer name 8>>";
     let mut game = themed(
         script(yarn),
-        r#"layout: (edge: Top, width: 40), parts: {Box: (picture: "a.png")}"#,
+        r#"layout: (edge: Top, width: 40), parts: {Panel: (picture: "a.png")}"#,
     );
     let before = place(&mut game, "Dialogue box");
     game.advance();
