@@ -82,7 +82,7 @@ impl Plugin for DialogueUiPlugin {
                     toolbar::light_up,
                     controls::show_highlight,
                     access::follow_highlight,
-                    scroll::scroll,
+                    (scroll::scroll, icons::hide_clipped).chain(),
                     toasts::expire,
                     (prompt::show, bubbles::rebuild, bubbles::run_timer).chain(),
                     #[cfg(feature = "sequence")]

@@ -2,7 +2,7 @@
 
 use super::look::Look;
 use Stroke::*;
-use bevy::prelude::*;
+use bevy::{prelude::*, ui::CalculatedClip};
 
 /// Coordinates are hundredths of the icon's side, from its top left.
 #[derive(Clone, Copy, PartialEq)]
@@ -175,7 +175,23 @@ pub(super) fn draw(
 
 fn canvas(side: Val) -> impl Bundle {
     let use_rounding = false;
-    (square(side), LayoutConfig { use_rounding })
+    (Canvas, square(side), LayoutConfig { use_rounding })
+}
+
+/// Holds an icon's strokes.
+#[derive(Component)]
+pub(super) struct Canvas;
+
+/// Bevy does not clip a slanted stroke, which would show below a list that has scrolled it away.
+pub(super) fn hide_clipped(
+    mut icons: Query<(&CalculatedClip, &UiGlobalTransform, &mut Visibility), With<Canvas>>,
+) {
+    for (clip, at, mut visibility) in &mut icons {
+        visibility.set_if_neq(match clip.clip.contains(at.translation) {
+            true => Visibility::Inherited,
+            false => Visibility::Hidden,
+        });
+    }
 }
 
 impl Stroke {

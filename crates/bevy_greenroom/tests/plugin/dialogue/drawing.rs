@@ -287,6 +287,21 @@ fn a_long_list_scrolls_to_the_highlight_and_by_finger_without_choosing() {
     assert!(is_in_view(&mut game, "Loaf 20."));
 }
 
+#[test]
+fn an_icon_that_is_scrolled_away_is_not_drawn() {
+    let mut game = drawn(&String::from_iter(
+        (1..=20).map(|n| format!("-> Loaf {n}. #kind:agree\n")),
+    ));
+    let ends_drawn = |game: &mut TestGame| {
+        game.run_for(seconds(0.5));
+        let icons = named(game, "Kind");
+        [icons[0], icons[19]].map(|icon| is_drawn(game, icon))
+    };
+    assert_eq!(ends_drawn(&mut game), [true, false]);
+    game.tap(KeyCode::ArrowUp);
+    assert_eq!(ends_drawn(&mut game), [false, true]);
+}
+
 const WHEEL: &str = "Baker: Well?\n-> [short=\"Rye\"/]The dark one, please. #wheel\n-> Whichever is the freshest today.";
 
 #[test]
