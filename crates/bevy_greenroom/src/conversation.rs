@@ -9,6 +9,7 @@ pub(crate) mod hooks;
 pub(crate) mod interruption;
 mod news;
 mod notices;
+mod own_facts;
 mod partner;
 mod playing;
 mod presence;
@@ -34,7 +35,7 @@ pub use notices::{
     ConversationInterrupted, ConversationStarted, LineChanged, LineEventReached, Remembered,
     StartRefused, TalkEntered, TalkLeft,
 };
-pub use partner::{actor_fact, set_actor_fact};
+pub use own_facts::{actor_fact, set_actor_fact};
 pub use reasons::{EndReason, InterruptionCause, RefusalReason};
 pub use requests::{
     AdvanceLine, ChooseOption, DismissActor, EndConversation, InterruptConversation,
@@ -50,10 +51,10 @@ pub(crate) use suspension::{Suspensions, Unpausable};
 pub(crate) use tasks::Countdown;
 pub(crate) use waiting::{Origin, Waiting};
 #[cfg(feature = "improvise")]
-pub(crate) use {flow::show_line, partner::in_conversation};
+pub(crate) use {flow::show_line, own_facts::in_conversation};
 
 use crate::{
-    frame::sets::GreenroomSystems,
+    frame::{frame_time::StoryPaused, sets::GreenroomSystems},
     save::SavesTaken,
     story::{Transition, announce},
 };
@@ -83,7 +84,9 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(presence::restart_leash)
         .add_systems(
             PreUpdate,
-            suspension::follow_pause.in_set(GreenroomSystems::Sense),
+            suspension::follow_pause
+                .run_if(resource_changed::<StoryPaused>)
+                .in_set(GreenroomSystems::Sense),
         )
         .add_systems(
             PreUpdate,

@@ -42,6 +42,9 @@ impl Plugin for InspectionPlugin {
         resource::<BarkSettings>(app);
         resource::<TextLocale>(app);
         resource::<Held>(app);
+        resource::<crate::frame::frame_time::StoryPaused>(app);
+        resource::<crate::acting::movement::MovementSettings>(app);
+        resource::<crate::reading::ButtonLabels>(app);
         component::<Hold>(app);
         component::<InputHeld>(app);
         component::<CameraHeld>(app);

@@ -57,7 +57,6 @@ impl Plugin for StoryPlugin {
             PreUpdate,
             (
                 retired::free,
-                pacing::wake_loads,
                 apply_requests,
                 asset::reload_for_drafts,
                 adopt_loaded_story,

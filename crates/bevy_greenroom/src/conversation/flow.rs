@@ -8,7 +8,7 @@ use super::{
     end,
     hooks::{FiredEvents, LeavingLine, LinePressed, RollReached},
     notify,
-    partner::in_conversation,
+    own_facts::in_conversation,
     playing::SavedCommand,
     speech, tasks, typing,
     wording::{self, AwaitingWords},

@@ -1,10 +1,6 @@
 //! Whether someone has something new to say.
 
-use super::{
-    ConversationEnded,
-    partner::{Partner, as_partner},
-    talkable::Talkable,
-};
+use super::{ConversationEnded, own_facts::as_partner, partner::Partner, talkable::Talkable};
 use crate::{
     actor::nearby::{Nearby, Rota},
     save::StoryRestored,

@@ -3,9 +3,7 @@
 use super::{
     Background, Conversation, ConversationSettings, ConversationStarted, Origin, Participants,
     PlayerConversation, Playing, RefusalReason, Roster, Waiting, cast, despawn, flow, interruption,
-    notify,
-    partner::{Partner, as_partner},
-    suspension,
+    notify, own_facts::as_partner, partner::Partner, suspension,
 };
 use crate::{
     actor::PlayerActor,

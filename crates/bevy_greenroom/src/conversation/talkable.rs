@@ -1,9 +1,7 @@
 //! Walking up to someone and talking.
 
 use super::{
-    ConversationStarted,
-    partner::{Partner, as_partner},
-    requests::StartConversation,
+    ConversationStarted, own_facts::as_partner, partner::Partner, requests::StartConversation,
 };
 use crate::{
     actor::{
@@ -42,10 +40,7 @@ pub(super) fn plugin(app: &mut App) {
         })
         .add_systems(
             PreUpdate,
-            (find_target, start_on_entry)
-                .chain()
-                .after(Tracking)
-                .in_set(GreenroomSystems::Sense),
+            find_target.after(Tracking).in_set(GreenroomSystems::Sense),
         );
 }
 
@@ -196,11 +191,12 @@ struct Entered {
 pub(crate) fn find_target(
     mut target: ResMut<TalkTarget>,
     (held, paused): (Option<Res<Held>>, Res<StoryPaused>),
-    offers: Offers,
+    (offers, mut entries): (Offers, Entries),
 ) {
     let is_free = held.is_none_or(|held| !held.input) && !paused.0;
     let nearest = is_free.then(|| offers.nearest(|_, _| true)).flatten();
     target.set_if_neq(TalkTarget(nearest));
+    entries.follow(&offers, nearest.is_some());
 }
 
 #[derive(SystemParam)]
@@ -247,25 +243,31 @@ impl Offers<'_, '_> {
     }
 }
 
-fn start_on_entry(
-    mut commands: Commands,
-    mut entered: ResMut<Entered>,
-    (target, active): (Res<TalkTarget>, Res<ActiveStory>),
-    (offers, requests): (Offers, Res<RequestQueue>),
-) {
-    if entered.frames_loading > 0 {
-        entered.frames_loading -= 1;
-        entered.all.extend(offers.nearby.iter());
-    }
-    entered.all.retain(|&entity| offers.is_near(entity));
-    // With no target, the player is busy or nothing is on offer.
-    if target.0.is_none() || active.story().is_none() || requests.latest_of(RequestKind::Save) > 0 {
-        return;
-    }
-    let is_due = |entity, it: &Talkable| it.starts_on_entry && !entered.all.contains(&entity);
-    if let Some(entity) = offers.nearest(is_due) {
-        entered.all.insert(entity);
-        commands.queue(move |world: &mut World| start_if_anything_to_say(world, entity));
+#[derive(SystemParam)]
+pub(crate) struct Entries<'w, 's> {
+    commands: Commands<'w, 's>,
+    entered: ResMut<'w, Entered>,
+    active: Res<'w, ActiveStory>,
+    requests: Res<'w, RequestQueue>,
+}
+
+impl Entries<'_, '_> {
+    fn follow(&mut self, offers: &Offers, is_any_offered: bool) {
+        let entered = &mut *self.entered;
+        if entered.frames_loading > 0 {
+            entered.frames_loading -= 1;
+            entered.all.extend(offers.nearby.iter());
+        }
+        entered.all.retain(|&entity| offers.is_near(entity));
+        let is_due = |entity, it: &Talkable| it.starts_on_entry && !entered.all.contains(&entity);
+        if is_any_offered
+            && self.active.story().is_some()
+            && self.requests.latest_of(RequestKind::Save) == 0
+            && let Some(entity) = offers.nearest(is_due)
+        {
+            entered.all.insert(entity);
+            (self.commands).queue(move |world: &mut World| start_if_anything_to_say(world, entity));
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use super::{
     PlayerConversation, SavedTask,
     bindings::{BlockingCall, StoryAppExt},
     hooks::PlayerTyped,
-    partner::in_conversation,
+    own_facts::in_conversation,
     typing::{TextArrived, TextEntry, prompt, take_floor},
 };
 use crate::story::Facts;

@@ -23,7 +23,7 @@ pub(crate) fn frame_length(time: &Time<Real>) -> Duration {
 /// }
 /// ```
 #[derive(Resource, Reflect, Debug, Clone, Copy, Default, PartialEq, Eq)]
-#[reflect(Resource, Default)]
+#[reflect(Default)]
 #[type_path = "bevy_greenroom"]
 pub struct StoryPaused(pub bool);
 

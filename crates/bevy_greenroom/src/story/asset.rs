@@ -30,6 +30,9 @@ pub(super) fn plugin(app: &mut App) {
         server: app.world().resource::<AssetServer>().clone(),
     };
     app.init_asset::<StoryAsset>().register_asset_loader(loader);
+    if cfg!(target_arch = "wasm32") {
+        app.add_systems(First, super::pacing::wake_loads);
+    }
 }
 
 /// The result of reading a story's files.

@@ -286,7 +286,10 @@ impl Take {
             push.cleared += PUSH_STEP;
             let position = lens.position + direction * (push.cleared - push.travelled);
             match check(&Lens { position, ..*lens }, &self.setup.omitted) {
-                Ok(()) => push.vetted = position,
+                Ok(()) => {
+                    push.vetted = position;
+                    self.watch.note_lens_clear();
+                }
                 Err(_) => push.is_stopped = true,
             }
         }

@@ -65,6 +65,15 @@ impl Watch {
         self.0.iter().any(|lookout| lookout.wrong_for.is_some())
     }
 
+    /// A push-in has just found room round the lens, so that need not be looked at again yet.
+    pub fn note_lens_clear(&mut self) {
+        for lookout in self.0.iter_mut().filter(|it| it.wrong_for.is_none()) {
+            if matches!(lookout.concern, Concern::LensSpace) {
+                lookout.due_in = lookout.interval - FACE_INTERVAL / 4.0;
+            }
+        }
+    }
+
     /// An error once something has been wrong for [`PATIENCE`].
     pub fn look(
         &mut self,

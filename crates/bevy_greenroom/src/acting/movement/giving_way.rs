@@ -33,7 +33,7 @@ const KNEE: f32 = 0.5;
 /// }
 /// ```
 #[derive(Resource, Reflect, Debug, Clone, Default)]
-#[reflect(Resource, Default)]
+#[reflect(Default)]
 #[type_path = "bevy_greenroom"]
 #[non_exhaustive]
 pub struct MovementSettings {

@@ -5,7 +5,7 @@ use super::{
     double::Doubling,
     people::{Shapes, with_bodies},
     report::{NotStaged, Staging},
-    set::Sets,
+    set::{Layout, Sets},
     space::StageSpace,
 };
 use crate::{
@@ -43,6 +43,7 @@ pub(super) struct Filming {
     pub(super) moment: Option<Moment>,
     pub(super) warned: bool,
     shapes: Shapes,
+    layout: Option<Layout>,
 }
 
 /// What a director who reads ahead has been told.
@@ -131,6 +132,7 @@ pub(super) fn begin(
         moment: None,
         warned: false,
         shapes: Shapes::default(),
+        layout: None,
     };
     let is_enabled = crew.settings.enabled;
     if is_enabled {
@@ -214,7 +216,12 @@ pub(super) fn follow(
         }
         let space = sets.drawn.space(filming.stage);
         filming.moment = Some(Moment {
-            set: sets.describe(&space, filming.camera, present, &mut filming.shapes),
+            set: sets.describe(
+                &space,
+                filming.camera,
+                present,
+                (&mut filming.shapes, &mut filming.layout),
+            ),
             space,
             seconds: if is_suspended {
                 0.0

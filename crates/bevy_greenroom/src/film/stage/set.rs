@@ -26,6 +26,22 @@ pub(super) struct Sets<'w, 's> {
     players: Query<'w, 's, (), With<PlayerActor>>,
     stations: Query<'w, 's, &'static AtStation>,
     people: People<'w, 's>,
+    watched: Query<'w, 's, Watched>,
+}
+
+type Watched = (
+    Option<Ref<'static, GlobalTransform>>,
+    Option<Ref<'static, Children>>,
+    Option<Ref<'static, Stage>>,
+    Option<Ref<'static, Mark>>,
+    Option<Ref<'static, RigCamera>>,
+);
+
+/// A stage's parts and its empty set, as they were last described.
+pub(super) struct Layout {
+    parts: Vec<Entity>,
+    set: Set,
+    last_changes: u32,
 }
 
 impl Sets<'_, '_> {
@@ -63,9 +79,35 @@ impl Sets<'_, '_> {
             set.volume.min = size * Vec3::new(-0.5, 0.0, -0.5);
             set.volume.max = size * Vec3::new(0.5, 1.0, 0.5);
         }
-        let reserved = self.regions.iter().map(|r| Region::new(r.0.min, r.0.max));
-        set.screen = Screen::new(aspect, reserved.collect());
+        set.screen = self.screen(aspect);
         set
+    }
+
+    fn screen(&self, aspect: f32) -> Screen {
+        let reserved = self.regions.iter().map(|r| Region::new(r.0.min, r.0.max));
+        Screen::new(aspect, reserved.collect())
+    }
+
+    /// A sum of change ticks, which is another after any edit to a stage or its parts.
+    fn last_changes(&self, stage: Entity, parts: &[Entity]) -> u32 {
+        fn tick(part: Option<impl DetectChanges>) -> u32 {
+            part.map_or(0, |it| it.last_changed().get())
+        }
+        let all = self.watched.iter_many(parts.iter().chain([&stage]));
+        let ticks = all.flat_map(|it| [tick(it.0), tick(it.1), tick(it.2), tick(it.3), tick(it.4)]);
+        ticks.fold(0, u32::wrapping_add)
+    }
+
+    fn layout<'a>(&self, space: &StageSpace, known: &'a mut Option<Layout>) -> &'a Layout {
+        known.take_if(|it| it.last_changes != self.last_changes(space.stage, &it.parts));
+        known.get_or_insert_with(|| {
+            let parts = self.parts(space.stage);
+            Layout {
+                set: self.empty(space, &parts, 1.0),
+                last_changes: self.last_changes(space.stage, &parts),
+                parts,
+            }
+        })
     }
 
     pub(super) fn describe(
@@ -73,7 +115,7 @@ impl Sets<'_, '_> {
         space: &StageSpace,
         camera: Entity,
         present: &Participants,
-        shapes: &mut Shapes,
+        (shapes, layout): (&mut Shapes, &mut Option<Layout>),
     ) -> Set {
         let poses = &self.drawn.poses;
         let viewport = self
@@ -82,10 +124,11 @@ impl Sets<'_, '_> {
             .and_then(Camera::logical_viewport_size);
         let viewport = viewport.filter(|size| size.min_element() > 0.0);
         let aspect = viewport.map_or(Screen::default().aspect, |size| size.x / size.y);
-        let parts = self.parts(space.stage);
-        let mut set = self.empty(space, &parts, aspect);
+        let Layout { parts, set, .. } = self.layout(space, layout);
+        let mut set = set.clone();
+        set.screen = self.screen(aspect);
         self.people.fill(&mut set, space, present, shapes);
-        self.give_out_marks(&self.marks_among(&parts), &mut set);
+        self.give_out_marks(&self.marks_among(parts), &mut set);
         set.gameplay_camera = Some(self.drawn.gameplay_pose(space, camera));
 
         let is_viewer = |&actor: &Entity| {
