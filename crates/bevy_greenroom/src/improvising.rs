@@ -108,11 +108,13 @@ fn follow_story(
     }
 }
 
+type IsAside = Or<(With<SayingChoice>, With<free_talk::Answering>)>;
+
 fn note_line(
     shown: On<LineChanged>,
     mut commands: Commands,
     improvising: Option<Res<Improvising>>,
-    asides: Query<(), Or<(With<SayingChoice>, With<free_talk::Answering>)>>,
+    asides: Query<(), IsAside>,
 ) {
     if !shown.revised && !asides.contains(shown.conversation) {
         remember(&mut commands, shown.conversation, shown.line.source());

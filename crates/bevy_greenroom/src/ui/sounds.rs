@@ -36,7 +36,8 @@ pub(super) fn play(
     mut commands: Commands,
     theme: Res<DialogueTheme>,
     conversations: Query<Talking, With<PlayerConversation>>,
-    (panels, rows): (Query<(), With<OpenPanel>>, Query<(&PanelRow, &Highlight)>),
+    panels: Query<(), With<OpenPanel>>,
+    rows: Query<(&PanelRow, &Highlight)>,
     mut choices: MessageReader<ChoiceMade>,
     mut before: Local<Shown>,
 ) {

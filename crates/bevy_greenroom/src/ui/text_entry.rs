@@ -117,17 +117,14 @@ fn keep_focus(
     }
 }
 
+type Open = (Entity, Ref<'static, TextEntry>, &'static ChildOf);
+type Shown = (&'static Field, &'static EditableText);
+
 fn rebuild(
     mut commands: Commands,
     look: Res<Look>,
-    (entries, suspended): (
-        Query<(Entity, Ref<TextEntry>, &ChildOf)>,
-        Query<(), With<Suspended>>,
-    ),
-    (roots, fields): (
-        Query<Entity, With<EntryRoot>>,
-        Query<(&Field, &EditableText)>,
-    ),
+    (entries, suspended): (Query<Open>, Query<(), With<Suspended>>),
+    (roots, fields): (Query<Entity, With<EntryRoot>>, Query<Shown>),
     hands: keys::Hands,
     // What was typed outlasts a pause, a change of language and a resized window.
     mut draft: Local<Option<(Entity, String)>>,

@@ -108,10 +108,8 @@ pub(super) fn look_ahead(
     mut commands: Commands,
     (settings, nearby): (Res<MovementSettings>, Res<Nearby<Actor>>),
     (walkers, giving): (Query<Walker, Free>, Query<Entity, With<GivingWay>>),
-    (players, shots): (
-        Query<Entity, With<PlayerActor>>,
-        Query<(Entity, &KeptClear)>,
-    ),
+    players: Query<Entity, With<PlayerActor>>,
+    shots: Query<(Entity, &KeptClear)>,
     poses: Poses,
 ) {
     let is_on = settings.steps_round_player || settings.stays_out_of_shots;

@@ -24,13 +24,15 @@ type Talk = (
     Option<&'static KeptClear>,
 );
 
+type IsOrWasFilmed = Or<(With<Filming>, With<KeptClear>)>;
+
 pub(super) fn is_wanted(settings: Option<Res<MovementSettings>>) -> bool {
     settings.is_some_and(|it| it.stays_out_of_shots)
 }
 
 pub(super) fn keep_clear(
     mut commands: Commands,
-    talks: Query<Talk, Or<(With<Filming>, With<KeptClear>)>>,
+    talks: Query<Talk, IsOrWasFilmed>,
     shots: Query<&CameraShot>,
     poses: Poses,
 ) {
