@@ -26,6 +26,7 @@ pub(super) struct Screening<'w, 's> {
     filmed: Query<'w, 's, (Entity, &'static mut Filming, &'static mut Staging)>,
     stages: Query<'w, 's, &'static Stage>,
     actors: Query<'w, 's, &'static Actor>,
+    shots: Query<'w, 's, &'static mut CameraShot>,
     entities: &'w bevy::ecs::entity::Entities,
     meshes: Res<'w, MeshScenery>,
 }
@@ -156,7 +157,10 @@ impl Screening<'_, '_> {
         let held =
             held.unwrap_or_else(|| self.commands.spawn(hold(conversation, Hold::Camera)).id());
         filming.hold = Some(held);
-        self.commands.entity(held).try_insert(view);
+        match self.shots.get_mut(held) {
+            Ok(mut shown) => *shown = view,
+            Err(_) => drop(self.commands.entity(held).try_insert(view)),
+        }
     }
 }
 

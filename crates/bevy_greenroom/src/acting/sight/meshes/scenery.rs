@@ -2,7 +2,7 @@
 
 use super::{
     areas::Areas,
-    boxes::{Crossing, Segment},
+    boxes::{self, Crossing, Segment},
     load::Load,
     placements::{Placed, Placements},
     props::prop_of,
@@ -11,7 +11,7 @@ use super::{
 };
 use bevy::{
     ecs::entity::{EntityHashMap, EntityHashSet},
-    math::bounding::Aabb3d,
+    math::bounding::{Aabb3d, BoundingVolume},
     prelude::*,
 };
 use std::{
@@ -148,7 +148,6 @@ impl MeshScenery {
             return;
         }
         self.is_current = true;
-        scene.take_touched(&mut self.changed);
         scene.for_each_changed(self.areas.has_new(), |entity, has_changed, bounds| {
             let is_near = bounds.is_some_and(|bounds| self.areas.touch(&bounds));
             let matters = match has_changed {
@@ -160,6 +159,9 @@ impl MeshScenery {
             }
         });
         self.areas.mark_gathered();
+        let placements = &mut self.placements;
+        (self.changed).retain(|&entity| !absorb_ripple(placements, entity, scene));
+        scene.take_touched(&mut self.changed);
         self.place_changed(scene);
     }
 
@@ -258,4 +260,23 @@ impl MeshScenery {
             }
         }
     }
+}
+
+/// Whether fixed scenery has only changed its box a little, as water does in every frame. It keeps
+/// its place, in a box that holds both.
+fn absorb_ripple(placements: &mut Placements, entity: Entity, scene: &mut Scene) -> bool {
+    const RIPPLE: f32 = 0.25;
+    let known = placements.get_mut(entity).filter(|it| it.prop.is_none());
+    let Some((&mut known, (mesh, bounds, pose))) = known.zip(scene.drawn(entity)) else {
+        return false;
+    };
+    let now = boxes::moved(&bounds, &pose);
+    let is_ripple = (mesh, pose.inverse()) == (known.mesh, known.to_mesh)
+        && now.min.abs_diff_eq(known.bounds.min, RIPPLE)
+        && now.max.abs_diff_eq(known.bounds.max, RIPPLE);
+    if is_ripple && !known.bounds.contains(&now) {
+        let bounds = known.bounds.merge(&now);
+        placements.insert(Placed { bounds, ..known });
+    }
+    is_ripple
 }
