@@ -184,10 +184,11 @@ pub(super) struct Canvas;
 
 /// Bevy does not clip a slanted stroke, which would show below a list that has scrolled it away.
 pub(super) fn hide_clipped(
-    mut icons: Query<(&CalculatedClip, &UiGlobalTransform, &mut Visibility), With<Canvas>>,
+    mut icons: Query<(Option<&CalculatedClip>, &UiGlobalTransform, &mut Visibility), With<Canvas>>,
 ) {
     for (clip, at, mut visibility) in &mut icons {
-        visibility.set_if_neq(match clip.clip.contains(at.translation) {
+        let is_in_view = clip.is_none_or(|clip| clip.clip.contains(at.translation));
+        visibility.set_if_neq(match is_in_view {
             true => Visibility::Inherited,
             false => Visibility::Hidden,
         });
