@@ -18,7 +18,6 @@ pub(crate) fn plugin(app: &mut App) {
 }
 
 /// Where clips are drawn over a model's own animation, before anything is aimed.
-#[cfg(any(feature = "performer", feature = "stage"))]
 #[derive(SystemSet, Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Layering;
 
