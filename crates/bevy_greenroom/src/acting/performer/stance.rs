@@ -20,7 +20,6 @@ pub(super) fn plugin(app: &mut App) {
 /// What Greenroom has a performer do in place of their [`Stance`], which stays the game's.
 #[derive(Component, PartialEq)]
 #[component(immutable)]
-#[cfg_attr(not(feature = "expressive"), expect(dead_code))]
 pub(crate) struct ChosenStance(pub(crate) Stance);
 
 pub(super) type Stances = (&'static Stance, Option<&'static ChosenStance>);
