@@ -33,8 +33,8 @@ pub struct Line {
     pub(crate) story: Arc<Story>,
     pub(crate) index: LineIx,
     pub(crate) computed_speaker: Option<SpeakerName>,
-    /// As they were when it was reached.
-    pub(crate) values: Box<[Value]>,
+    /// Most lines have none, and are the quicker to clone for it.
+    pub(crate) values: Option<Arc<[Value]>>,
     pub(crate) joined: Option<Arc<Joined>>,
     pub(crate) rewording: Option<Arc<Rewording>>,
     /// While it is a fragment of a line that is not yet whole.
@@ -55,7 +55,7 @@ impl Line {
         story: &Arc<Story>,
         index: LineIx,
         speaker: Option<SpeakerName>,
-        values: Box<[Value]>,
+        values: Option<Arc<[Value]>>,
     ) -> Self {
         Self {
             story: story.clone(),
@@ -102,7 +102,7 @@ impl Line {
         match self.record().is_woven {
             true => recording_id(
                 self.fragments()
-                    .map(|it| (&*it.story, it.record(), &*it.values)),
+                    .map(|it| (&*it.story, it.record(), it.values())),
             ),
             false => self.text_id().clone(),
         }
@@ -153,13 +153,18 @@ impl Line {
         &self.story.graph.lines[self.index]
     }
 
+    /// As they were when it was reached.
+    pub(crate) fn values(&self) -> &[Value] {
+        self.values.as_deref().unwrap_or_default()
+    }
+
     /// Its values in the order of another version's arguments, if it has them all.
     pub(crate) fn values_for(&self, wanted: &[graph::Argument]) -> Option<Vec<Value>> {
         let own = self.record().args.of(&self.story.graph.args);
         let position = |name: &str| own.iter().position(|arg| *arg.name == *name);
         wanted
             .iter()
-            .map(|arg| Some(self.values[position(&arg.name)?].clone()))
+            .map(|arg| Some(self.values()[position(&arg.name)?].clone()))
             .collect()
     }
 }
@@ -180,7 +185,7 @@ pub(crate) fn recording_id<'a>(
 
 impl PartialEq for Line {
     fn eq(&self, other: &Self) -> bool {
-        (self.id(), self.speaker(), &self.values) == (other.id(), other.speaker(), &other.values)
+        (self.id(), self.speaker(), self.values()) == (other.id(), other.speaker(), other.values())
             && (&self.joined, &self.rewording) == (&other.joined, &other.rewording)
     }
 }
@@ -190,7 +195,7 @@ impl fmt::Debug for Line {
         f.debug_struct("Line")
             .field("id", self.id())
             .field("speaker", &self.speaker())
-            .field("values", &self.values)
+            .field("values", &self.values())
             .finish()
     }
 }
@@ -228,7 +233,7 @@ pub struct MenuOption {
     pub(crate) line: Line,
     pub(crate) available: bool,
     pub(crate) taken_before: bool,
-    pub(crate) check: Option<Check>,
+    pub(crate) check: Option<Box<Check>>,
 }
 
 impl MenuOption {
@@ -249,7 +254,7 @@ impl MenuOption {
 
     /// The skill check that choosing it makes.
     pub fn check(&self) -> Option<&Check> {
-        self.check.as_ref()
+        self.check.as_deref()
     }
 }
 

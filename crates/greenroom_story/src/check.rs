@@ -236,11 +236,16 @@ impl StoryState {
 
 impl Evaluator<'_> {
     /// The check on a line or an option, with the facts as they are now.
+    #[inline]
     pub(crate) fn check_of(&mut self, line: LineIx) -> Result<Option<Check>, RunError> {
+        match self.story.graph.checks.get(&line) {
+            Some(rule) => self.check_by(rule, line).map(Some),
+            None => Ok(None),
+        }
+    }
+
+    fn check_by(&mut self, rule: &Rule, line: LineIx) -> Result<Check, RunError> {
         let (graph, code) = (&self.story.graph, &self.story.code);
-        let Some(rule) = graph.checks.get(&line) else {
-            return Ok(None);
-        };
         let mut number = |fact| {
             let number = match self.fact(code, fact)? {
                 Value::Bool(holds) => f64::from(u8::from(holds)),
@@ -266,7 +271,7 @@ impl Evaluator<'_> {
                 *(if helps { &mut helped } else { &mut hindered }) = true;
             }
         }
-        Ok(Some(Check {
+        Ok(Check {
             line: graph.line_id(line).clone(),
             skill,
             modifiers,
@@ -282,6 +287,6 @@ impl Evaluator<'_> {
                 Retry::WhenChanged(fact) => Some(self.fact(code, fact)?),
                 _ => None,
             },
-        }))
+        })
     }
 }

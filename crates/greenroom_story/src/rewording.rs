@@ -41,7 +41,7 @@ impl Line {
     /// A line that is in no story. It has only the words that it is then given.
     #[doc(hidden)]
     pub fn unwritten() -> Self {
-        Self::new(&BLANK, Ix::new(0), None, Box::default())
+        Self::new(&BLANK, Ix::new(0), None, None)
     }
 
     /// The same line from another speaker.

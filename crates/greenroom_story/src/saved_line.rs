@@ -38,7 +38,7 @@ impl Line {
         SavedLine {
             id: self.id().clone(),
             speaker: self.computed_speaker.clone(),
-            values: names.zip(self.values.iter().cloned()).collect(),
+            values: names.zip(self.values().iter().cloned()).collect(),
             joined: self.joined.as_ref().map(|joined| SavedJoined {
                 rest: Vec::from_iter(
                     joined
@@ -113,6 +113,6 @@ impl SavedLine {
         });
         let is_computed = matches!(record.speaker, Some(Speaker::Computed(_)));
         let speaker = self.speaker.clone().filter(|_| is_computed);
-        Line::new(story, index, speaker, values.collect())
+        Line::new(story, index, speaker, Some(values.collect()))
     }
 }

@@ -123,7 +123,7 @@ impl Story {
         if line.joined.is_none() && std::ptr::eq(&*line.story, self) {
             return self
                 .texts
-                .line(&self.graph, line.record(), &line.values, locale);
+                .line(&self.graph, line.record(), line.values(), locale);
         }
         let marked = |line| {
             let (story, record, values) = self.latest(line);
@@ -150,7 +150,7 @@ impl Story {
         {
             return (self, now, values.into());
         }
-        (&line.story, line.record(), Cow::Borrowed(&line.values))
+        (&line.story, line.record(), Cow::Borrowed(line.values()))
     }
 
     /// What players read for a speaker: the message `speaker-NAME`, or else the name itself.

@@ -14,7 +14,7 @@ mod tag;
 pub(crate) mod template;
 mod variants;
 
-use std::{collections::BTreeMap, ops::Range};
+use std::{borrow::Cow, collections::BTreeMap, ops::Range};
 
 use crate::{
     Locale, Value,
@@ -62,8 +62,11 @@ pub(crate) struct Texts {
 pub(crate) struct Catalog {
     pub locale: Locale,
     entries: Vec<Entry>,
-    /// All text that needs no Fluent resolver, end to end. A pack's is the start of its file.
-    arena: Vec<u8>,
+    /// All text that needs no Fluent resolver, end to end.
+    arena: String,
+    /// Stands in for `arena` in a pack, where the base locale's is the start of the file. It is
+    /// checked as it is read, since checking it whole would hold up the opening.
+    packed: Vec<u8>,
     pub fluent: fluent::Messages,
     /// A pack's pages, by number.
     pub deflated: Map<usize, Box<[u8]>>,
@@ -119,6 +122,7 @@ impl Texts {
         for index in 0..self.catalogs.len() {
             self.catalogs[index].chain = self.negotiate(&self.catalogs[index].locale);
             self.catalogs[index].arena.shrink_to_fit();
+            self.catalogs[index].packed.shrink_to_fit();
         }
     }
 
@@ -150,26 +154,24 @@ impl Texts {
         Vec::from_iter(Set::from_iter(chain))
     }
 
+    /// The catalogs to try for any locale, whether or not the story has it.
+    #[inline]
+    fn chain(&self, locale: &Locale) -> Cow<'_, [usize]> {
+        match self.catalogs.iter().find(|known| known.locale == *locale) {
+            Some(catalog) => Cow::Borrowed(&catalog.chain),
+            None if locale.is_pseudo() => Cow::Borrowed(&[0]),
+            None => Cow::Owned(self.negotiate(locale)),
+        }
+    }
+
     /// The first answer along a locale's fallback chain.
+    #[inline]
     fn first<'a, T>(
         &'a self,
         locale: &Locale,
         answer: impl Fn(&'a Catalog) -> Option<T>,
     ) -> Option<T> {
-        let along = |chain: &[usize]| {
-            chain
-                .iter()
-                .find_map(|index| answer(&self.catalogs[*index]))
-        };
-        match self
-            .catalogs
-            .iter()
-            .find(|catalog| catalog.locale == *locale)
-        {
-            Some(catalog) => along(&catalog.chain),
-            None if locale.is_pseudo() => answer(self.base()),
-            None => along(&self.negotiate(locale)),
-        }
+        (self.chain(locale).iter()).find_map(|index| answer(&self.catalogs[*index]))
     }
 
     pub fn line(
@@ -191,7 +193,6 @@ impl Texts {
         values: &[Value],
         locale: &Locale,
     ) -> Marked<'_> {
-        let id = || graph.keys.names.get(line.text);
         let found = self.first(locale, |catalog| {
             self.read(catalog, line.text, |page, entry| {
                 let marked = match entry {
@@ -200,11 +201,7 @@ impl Texts {
                         return Some(Marked::plain(page.slice(range), &catalog.locale));
                     }
                     Entry::Template(range) => template::fill(page.slice(range), values),
-                    Entry::Fluent => {
-                        let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
-                        let args = Vec::from_iter(names.zip(values));
-                        page.fluent.format(id(), &args, &catalog.locale)?
-                    }
+                    Entry::Fluent => page.format(graph, line, values)?,
                 };
                 Some(Marked::new(
                     numbers::localise(marked, &catalog.locale),
@@ -212,7 +209,7 @@ impl Texts {
                 ))
             })
         });
-        found.unwrap_or_else(|| Marked::plain(id(), &self.base().locale))
+        found.unwrap_or_else(|| Marked::plain(graph.keys.names.get(line.text), &self.base().locale))
     }
 
     /// How many blanks a line is in the base locale, if it is nothing else. The flow goes by that
@@ -269,7 +266,8 @@ impl Catalog {
     fn new(locale: Locale) -> Self {
         Self {
             entries: Vec::new(),
-            arena: Vec::new(),
+            arena: String::new(),
+            packed: Vec::new(),
             fluent: fluent::Messages::default(),
             deflated: Map::default(),
             chain: vec![0],
@@ -286,8 +284,22 @@ impl Catalog {
     }
 
     /// Only a forged pack has text that is not UTF-8.
+    #[inline]
     pub fn slice(&self, range: &Range<u32>) -> &str {
-        str::from_utf8(&self.arena[range.start as usize..range.end as usize]).unwrap_or_default()
+        let range = range.start as usize..range.end as usize;
+        match self.packed.is_empty() {
+            true => &self.arena[range],
+            false => str::from_utf8(&self.packed[range]).unwrap_or_default(),
+        }
+    }
+
+    /// A line whose text is a Fluent message. Inlined, its set-up would be paid for by plain lines.
+    #[inline(never)]
+    fn format(&self, graph: &Graph, line: &graph::Line, values: &[Value]) -> Option<String> {
+        let names = line.args.of(&graph.args).iter().map(|arg| &*arg.name);
+        let args = Vec::from_iter(names.zip(values));
+        let id = graph.keys.names.get(line.text);
+        self.fluent.format(id, &args, &self.locale)
     }
 
     pub fn reserve(&mut self, entries: usize, bytes: usize) {
@@ -296,7 +308,7 @@ impl Catalog {
     }
 
     pub fn store(&mut self, text: &str) -> Range<u32> {
-        self.arena.extend_from_slice(text.as_bytes());
+        self.arena.push_str(text);
         let end = u32::try_from(self.arena.len()).expect("memory runs out first");
         end - text.len() as u32..end
     }

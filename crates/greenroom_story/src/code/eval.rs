@@ -39,6 +39,16 @@ pub(super) fn text_too_long() -> String {
     )
 }
 
+#[cold]
+fn too_many_operations() -> RunError {
+    let message = format!(
+        "the limit of {} operations ran without a line, choice or wait; \
+         look for a loop, or for derived facts that repeat each other",
+        limits::OPERATIONS
+    );
+    RunError::new(RunErrorKind::Limit, message)
+}
+
 impl<'a> Evaluator<'a> {
     pub fn new(story: &'a Story, access: Access<'a>) -> Self {
         Self {
@@ -73,17 +83,13 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     pub fn spend(&mut self, operations: usize) -> Result<(), RunError> {
         self.operations = self.operations.saturating_add(operations as u32);
-        if self.operations <= limits::OPERATIONS {
-            return Ok(());
+        if self.operations > limits::OPERATIONS {
+            return Err(too_many_operations());
         }
-        let message = format!(
-            "the limit of {} operations ran without a line, choice or wait; \
-             look for a loop, or for derived facts that repeat each other",
-            limits::OPERATIONS
-        );
-        Err(RunError::new(RunErrorKind::Limit, message))
+        Ok(())
     }
 
     /// Evaluates one of the story's own expressions.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Floor;
 use crate::{
-    Line, Menu, MenuOption, RunError, RunErrorKind, Story, Value,
+    Line, Menu, MenuOption, RunError, RunErrorKind, SpeakerName, Story, Value,
     arena::{LineIx, NodeIx, OpIx},
     code::eval::Evaluator,
     fingerprint::Fingerprint,
@@ -59,7 +59,7 @@ impl Floor {
                     line.computed_speaker.as_deref().unwrap_or("").into(),
                 );
             }
-            for (arg, value) in record.args.of(&story.graph.args).iter().zip(&line.values) {
+            for (arg, value) in record.args.of(&story.graph.args).iter().zip(line.values()) {
                 answer(Role::Argument(&arg.name), arg.value, value.clone());
             }
         };
@@ -140,27 +140,34 @@ impl<'a, 'e> Presenter<'a, 'e> {
         Ok(Some(MenuOption {
             available: holds && !is_spent && is_allowed,
             taken_before: memory.taken.contains(graph.line_name(index)),
-            check,
+            check: check.map(Box::new),
             line: early.map_or_else(|| self.line(index), Ok)?,
         }))
     }
 
+    #[inline]
     pub fn line(&mut self, index: LineIx) -> Result<Line, RunError> {
         let graph = &self.story.graph;
         let record = &graph.lines[index];
-        let computed_speaker = match record.speaker {
-            Some(Speaker::Computed(name)) => {
-                let name = self.value(index, Role::Speaker, name)?.to_string();
-                (!name.is_empty()).then(|| name.into())
-            }
+        let speaker = match record.speaker {
+            Some(Speaker::Computed(name)) => self.speaker(index, name)?,
             _ => None,
         };
-        let mut line = Line::new(self.story, index, computed_speaker, Box::default());
-        if let args @ [_, ..] = record.args.of(&graph.args) {
-            let value = |arg: &Argument| self.value(index, Role::Argument(&arg.name), arg.value);
-            line.values = args.iter().map(value).collect::<Result<_, _>>()?;
-        }
-        Ok(line)
+        let values = match record.args.of(&graph.args) {
+            [] => None,
+            args => Some(self.values(index, args)?),
+        };
+        Ok(Line::new(self.story, index, speaker, values))
+    }
+
+    fn speaker(&mut self, line: LineIx, name: OpIx) -> Result<Option<SpeakerName>, RunError> {
+        let name = self.value(line, Role::Speaker, name)?.to_string();
+        Ok((!name.is_empty()).then(|| name.into()))
+    }
+
+    fn values(&mut self, line: LineIx, args: &[Argument]) -> Result<Arc<[Value]>, RunError> {
+        let value = |arg: &Argument| self.value(line, Role::Argument(&arg.name), arg.value);
+        args.iter().map(value).collect()
     }
 
     fn value(&mut self, line: LineIx, role: Role, op: OpIx) -> Result<Value, RunError> {

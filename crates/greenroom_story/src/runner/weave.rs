@@ -219,7 +219,7 @@ impl Runner {
             Presenter::new(&shared, it, &[]).line(index)
         })?;
         let blank = (!seams.is_solid && line.speaker().is_none())
-            .then(|| story.texts.blank_length(graph, record, &line.values))
+            .then(|| story.texts.blank_length(graph, record, line.values()))
             .flatten();
         let own = &mut self.strands[strand];
         let output = &mut own.weave.output;
@@ -235,7 +235,7 @@ impl Runner {
             return Ok(self.show_due(strand));
         } else {
             let start = output.start();
-            let values = line.values.iter().filter_map(Value::as_text);
+            let values = line.values().iter().filter_map(Value::as_text);
             let bytes = values.map(str::len).sum::<usize>() + story.texts.length(record.text) / 64;
             output.text(line, bytes)?;
             if seams.space_after {

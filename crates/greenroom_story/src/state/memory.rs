@@ -158,8 +158,7 @@ impl Memory {
             self.spent.extend(arm.marks.iter().cloned());
         }
         let option = arm.option.map(|line| graph.line_name(line));
-        let new = option.filter(|id| !self.taken.contains(*id));
-        self.taken.extend(new.map(LineId::from));
+        self.taken.extend(option.map(LineId::from));
     }
 
     pub fn note_left(&mut self, graph: &Graph, body: &Body) {

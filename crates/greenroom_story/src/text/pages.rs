@@ -69,12 +69,15 @@ impl Texts {
         read: impl FnOnce(&Catalog, &Entry) -> T,
     ) -> T {
         let entry = catalog.entry(key);
-        if matches!(entry, Entry::Missing | Entry::Fluent)
-            && let Some(page) = self.open_pages.get(catalog, key.get() / KEYS_A_PAGE)
-        {
-            return read(&page, page.entry(KeyIx::new(key.get() % KEYS_A_PAGE)));
-        }
-        read(catalog, entry)
+        let page = match entry {
+            Entry::Missing | Entry::Fluent => self.open_pages.get(catalog, key.get() / KEYS_A_PAGE),
+            Entry::Plain(_) | Entry::Template(_) => None,
+        };
+        let (holder, entry) = match page.as_deref() {
+            Some(page) => (page, page.entry(KeyIx::new(key.get() % KEYS_A_PAGE))),
+            None => (catalog, entry),
+        };
+        read(holder, entry)
     }
 }
 
@@ -96,9 +99,9 @@ impl Catalog {
 
     /// Takes the text of the entries that have been appended up to `end`.
     pub fn fill(&mut self, text: Vec<u8>, end: u32) -> Result<(), Flaw> {
-        self.arena = text;
+        self.packed = text;
         ensure(
-            self.arena.len() == end as usize,
+            self.packed.len() == end as usize,
             "its text has the wrong length",
         )
     }
@@ -192,7 +195,7 @@ mod tests {
         assert!(
             story.texts.catalogs[1..]
                 .iter()
-                .all(|it| it.arena.is_empty())
+                .all(|it| it.arena.is_empty() && it.packed.is_empty())
         );
 
         for (locale, count) in [(&english, 0), (&german, PAGES_KEPT), (&french, PAGES_KEPT)] {

@@ -203,7 +203,7 @@ impl Said {
             let (story, base) = (&line.story, line.story.base_locale());
             let marked = story
                 .texts
-                .marked(&story.graph, line.record(), &line.values, base);
+                .marked(&story.graph, line.record(), line.values(), base);
             text.push_str(marked.finish(false, base).text());
         }
         let last = self.fragments.last();
