@@ -181,16 +181,19 @@ impl Turn<'_, '_, '_> {
     ) {
         let (poses, actor) = (self.poses, self.actor);
         let head = poses.turning_head(actor);
-        let carried = head.and_then(|head| Some((head.entity, poses.carried(&head, actor)?)));
-        let Some((head, carried)) = carried else {
+        let Some((anchor, (own, parent))) = head.and_then(|it| Some((it, poses.link(it.entity)?)))
+        else {
             return (posture.head_yaw, posture.head_pitch) = default();
         };
+        let parent = poses.relative_pose(parent.map_or(actor, ChildOf::parent), Some(actor));
+        let (head, posed) = (anchor.entity, parent * own.compute_affine());
+        let carried = posed * anchor.from_rest;
         let angles = |it: Vec3| {
             let pitch = it.y.atan2(it.xz().length());
             vec2(wrapped(yaw(it) - yaw(self.forward)), pitch)
         };
         let animated = carried.transform_vector3(self.forward);
-        let neck = Vec3::from(poses.relative_pose(head, Some(actor)).translation);
+        let neck = Vec3::from(posed.translation);
         let from = neck.with_y(poses.eye_offset(actor).unwrap_or(neck).y);
         let most = vec2(MOST_HEAD_YAW, MOST_HEAD_PITCH);
         let wanted = look.map(|look| angles(look - from));
@@ -209,8 +212,6 @@ impl Turn<'_, '_, '_> {
         let aim = Quat::from_rotation_y(shake) * Quat::from_axis_angle(across, nod);
 
         // The aim is in the actor's space, so it works however the rig's bones are oriented.
-        let parent = poses.ancestors(head).next().unwrap_or(actor);
-        let parent = poses.relative_pose(parent, Some(actor));
         let (axis, angle) = aim.to_axis_angle();
         let axis = parent.inverse().transform_vector3(axis) * parent.matrix3.determinant().signum();
         if let Some(axis) = axis.try_normalize() {

@@ -28,6 +28,11 @@ pub(crate) struct NamedBones {
 pub(crate) trait Bodies {
     fn part<C: BodyPart>(&self, entity: Entity) -> Option<&C>;
 
+    /// An entity's pose in its parent's space, and that parent.
+    fn link(&self, entity: Entity) -> Option<(&Transform, Option<&ChildOf>)> {
+        Some((self.part(entity)?, self.part(entity)))
+    }
+
     /// An entity's parent, its parent's parent, and so on.
     fn ancestors(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         let parent = |&child: &Entity| self.part(child).map(ChildOf::parent);
@@ -48,13 +53,15 @@ pub(crate) trait Bodies {
 
     /// An entity's pose in the space of its ancestor `root`.
     fn relative_pose(&self, entity: Entity, root: Option<Entity>) -> Affine3A {
-        std::iter::once(entity)
-            .chain(self.ancestors(entity))
-            .take_while(|&link| Some(link) != root)
-            .map_while(|link| self.part::<Transform>(link))
-            .fold(Affine3A::IDENTITY, |pose, link| {
-                link.compute_affine() * pose
-            })
+        let (mut pose, mut next) = (Affine3A::IDENTITY, Some(entity));
+        for _ in 0..=DEEPEST {
+            let Some((own, parent)) = next.filter(|_| next != root).and_then(|it| self.link(it))
+            else {
+                break;
+            };
+            (pose, next) = (own.compute_affine() * pose, parent.map(ChildOf::parent));
+        }
+        pose
     }
 
     fn world_pose(&self, entity: Entity) -> Affine3A {
@@ -123,7 +130,15 @@ pub(crate) trait Bodies {
             }
             (_, Some(found)) if !actor.given().eyes => match found.eye_bones {
                 Some([left, right]) if is_there(&left) && is_there(&right) => {
-                    Some(place(left).midpoint(place(right)))
+                    // They are mostly on one bone, which then need be found only once.
+                    let parent = |bone| self.part(bone).map(ChildOf::parent);
+                    let shared = parent(left).filter(|&it| Some(it) == parent(right));
+                    let shared = shared.unwrap_or(entity);
+                    let [left, right] =
+                        [left, right].map(|it| self.relative_pose(it, Some(shared)));
+                    let middle = left.translation.midpoint(right.translation);
+                    let pose = self.relative_pose(shared, Some(entity));
+                    Some(pose.transform_point3a(middle).into())
                 }
                 _ => (self.carried(&found.head, entity)).map(|it| it.transform_point3(found.face)),
             },
@@ -151,6 +166,10 @@ impl Bodies for Poses<'_, '_> {
     fn part<C: BodyPart>(&self, entity: Entity) -> Option<&C> {
         C::read(self, entity)
     }
+
+    fn link(&self, entity: Entity) -> Option<(&Transform, Option<&ChildOf>)> {
+        self.links.get(entity).ok()
+    }
 }
 
 /// A component that [`Poses`] reads.
@@ -163,6 +182,7 @@ macro_rules! body_parts {
         /// [`Bodies`] for an ordinary system.
         #[derive(SystemParam)]
         pub(crate) struct Poses<'w, 's> {
+            links: Query<'w, 's, (&'static Transform, Option<&'static ChildOf>), Allow<Disabled>>,
             $($field: Query<'w, 's, &'static $part, Allow<Disabled>>),*
         }
 

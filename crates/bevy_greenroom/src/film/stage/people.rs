@@ -2,10 +2,7 @@
 
 use super::space::{Drawn, StageSpace, person_id};
 use crate::{
-    acting::{
-        attention::able_to_turn, manners::Manners, movement::InSequence, posture::MOST_HEAD_YAW,
-        sight::AlwaysInShot,
-    },
+    acting::{manners::Manners, movement::InSequence, posture::MOST_HEAD_YAW, sight::AlwaysInShot},
     actor::{
         Actor,
         bodies::{Bodies, NamedBones},
@@ -100,15 +97,14 @@ impl People<'_, '_> {
     fn taking_part(&self, actor: Entity, mut person: Person) -> Person {
         let poses = &self.drawn.poses;
         let turn = self.manners.of(actor).map_or(Facing::Still, |it| it.turn);
-        person.turns = able_to_turn(poses, actor, turn) == Facing::Body;
+        let is_seated = poses.is_seated(actor);
+        person.turns = turn == Facing::Body && !is_seated;
         if turn != Facing::Still && poses.turning_head(actor).is_some() {
             person.head_turn = MOST_HEAD_YAW;
         }
         // A double of someone who sits would sit on air.
-        person.may_be_doubled = person.has_body
-            && self.settings.doubles
-            && person.may_be_left_out
-            && !poses.is_seated(actor);
+        person.may_be_doubled =
+            person.has_body && self.settings.doubles && person.may_be_left_out && !is_seated;
         person
     }
 
@@ -131,7 +127,6 @@ impl People<'_, '_> {
             !self.in_sequence.contains(entity) && !family.any(|it| self.protected.contains(it));
 
         // The director wants the middle of the head, and the eyes are on the face.
-        let eyes = poses.eye_offset(entity)?;
         let found = poses.part::<Measurements>(entity);
         let centre = found.and_then(|it| {
             Some(
@@ -146,12 +141,14 @@ impl People<'_, '_> {
         let neck = named
             .and_then(|it| it.head)
             .map(|it| poses.relative_pose(it.entity, Some(entity)));
-        let middle = centre
-            .or(neck.map(|it| it.translation.into()))
-            .unwrap_or(eyes);
-        let rise = match centre {
-            Some(_) if !actor.given().eyes => 0.0,
-            _ => eyes.y - middle.y,
+        let (middle, rise) = match centre {
+            Some(centre) if !actor.given().eyes => (centre, 0.0),
+            _ => {
+                let eyes = poses.eye_offset(entity)?;
+                let neck = neck.map(|it| it.translation.into());
+                let middle = centre.or(neck).unwrap_or(eyes);
+                (middle, eyes.y - middle.y)
+            }
         };
         person.eyes = pose.transform_point3(middle + Vec3::Y * rise);
         if let Some(found) = found.filter(|_| centre.is_some()) {

@@ -14,7 +14,7 @@ use std::{collections::VecDeque, mem, sync::Arc};
 /// The bytes copied in a frame from meshes that have no shape yet.
 const NEW_BYTES: usize = 1 << 20;
 /// The same for meshes that have an old shape to go on with, as water does in mid-talk.
-const CHANGED_BYTES: usize = 40_000;
+const CHANGED_BYTES: usize = 20_000;
 /// What one more mesh costs, counted in bytes.
 const OVERHEAD: usize = 1 << 12;
 /// A changed mesh of up to this many triangles does not wait for its tree.
