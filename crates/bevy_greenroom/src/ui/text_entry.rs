@@ -60,6 +60,16 @@ struct EntryRoot;
 struct Field {
     entry: Entity,
     age: f32,
+    keys: Keys,
+}
+
+/// Whether what is being typed is meant for the field.
+#[derive(PartialEq)]
+enum Keys {
+    NoneYet,
+    /// One repeats that went down before the field opened, as Space does on the line before.
+    HeldOver,
+    Own,
 }
 
 impl Field {
@@ -78,12 +88,19 @@ impl Field {
 fn press_key(
     key: On<FocusedInput<KeyboardInput>>,
     mut commands: Commands,
-    fields: Query<(&Field, &EditableText)>,
+    mut fields: Query<(&mut Field, &EditableText)>,
 ) {
     let input = &key.input;
-    let Ok((field, text)) = fields.get(key.focused_entity) else {
+    let Ok((mut field, text)) = fields.get_mut(key.focused_entity) else {
         return;
     };
+    if field.keys != Keys::Own && input.state.is_pressed() {
+        field.keys = if input.repeat {
+            Keys::HeldOver
+        } else {
+            Keys::Own
+        };
+    }
     match input.logical_key {
         _ if !input.state.is_pressed() || input.repeat || text.is_composing() => {}
         KeyName::Enter => {
@@ -101,14 +118,18 @@ struct Submitting;
 
 fn keep_focus(
     mut commands: Commands,
-    mut fields: Query<(Entity, &mut Field, &EditableText, Has<Submitting>)>,
+    mut fields: Query<(Entity, &mut Field, &mut EditableText, Has<Submitting>)>,
     mut focus: Option<ResMut<InputFocus>>,
     time: Res<Time<Real>>,
 ) {
-    for (entity, mut field, text, is_submitting) in &mut fields {
+    for (entity, mut field, mut text, is_submitting) in &mut fields {
         field.age += frame_length(&time).as_secs_f32();
+        if field.keys == Keys::HeldOver {
+            field.keys = Keys::NoneYet;
+            (text.pending_edits).retain(|edit| !matches!(edit, TextEdit::Insert(_)));
+        }
         if is_submitting && text.pending_edits.is_empty() {
-            field.submit(&mut commands, text);
+            field.submit(&mut commands, &text);
             commands.entity(entity).try_remove::<Submitting>();
         }
         if let Some(focus) = focus.as_mut().filter(|it| it.get() != Some(entity)) {
@@ -178,6 +199,7 @@ fn rebuild(
             let field = Field {
                 entry: entity,
                 age: 0.0,
+                keys: Keys::NoneYet,
             };
             row.spawn((field, self::field(&look, &entry, &text)));
             spawn_buttons(row, &look, &entry);

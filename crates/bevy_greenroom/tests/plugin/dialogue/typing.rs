@@ -86,6 +86,26 @@ fn letters_that_are_shortcuts_elsewhere_spell_a_name() {
 }
 
 #[test]
+fn a_space_that_is_still_held_takes_no_room_in_the_field() {
+    let mut game = asked(script(ASK).with(with_field));
+    let window = game.only::<Window>();
+    for _ in 0..9 {
+        game.world_mut().write_message(KeyboardInput {
+            key_code: KeyCode::Space,
+            logical_key: Key::Space,
+            text: Some(" ".into()),
+            state: ButtonState::Pressed,
+            repeat: true,
+            window,
+        });
+        game.step();
+    }
+    strike(&mut game, KeyCode::KeyA, Key::Character("A".into()));
+    enter(&mut game);
+    assert_eq!(game.line().unwrap(), "Hello, A.");
+}
+
+#[test]
 fn an_input_method_composes_and_its_enter_does_not_submit() {
     let mut game = asked(script(ASK).with(with_field));
     let window = game.only::<Window>();
