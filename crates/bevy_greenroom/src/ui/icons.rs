@@ -15,99 +15,142 @@ pub(super) enum Stroke {
 
 const THICKNESS: f32 = 12.0;
 
-pub(super) type Icon = &'static [Stroke];
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Icon {
+    /// Among a theme's `icons`, if a theme can replace it.
+    name: Option<&'static str>,
+    strokes: &'static [Stroke],
+}
 
-pub(super) const SPARK: Icon = &[
+const fn named(name: &'static str, strokes: &'static [Stroke]) -> Icon {
+    let name = Some(name);
+    Icon { name, strokes }
+}
+
+const fn unnamed(strokes: &'static [Stroke]) -> Icon {
+    let name = None;
+    Icon { name, strokes }
+}
+
+pub(super) const SPARK: Icon = unnamed(&[
     Bar(50., 8., 50., 92.),
     Bar(14., 29., 86., 71.),
     Bar(14., 71., 86., 29.),
-];
-pub(super) const DOWN: Icon = &[Bar(22., 38., 50., 66.), Bar(78., 38., 50., 66.)];
-pub(super) const ONWARD: Icon = &[Bar(38., 22., 66., 50.), Bar(38., 78., 66., 50.)];
-pub(super) const BACK: Icon = &[Bar(62., 22., 34., 50.), Bar(62., 78., 34., 50.)];
-pub(super) const ARROW: Icon = &[
-    Bar(14., 50., 84., 50.),
-    Bar(56., 22., 84., 50.),
-    Bar(56., 78., 84., 50.),
-];
-pub(super) const CROSS: Icon = &[Bar(24., 24., 76., 76.), Bar(76., 24., 24., 76.)];
-pub(super) const TICK: Icon = &[Bar(18., 54., 40., 76.), Bar(40., 76., 82., 28.)];
-pub(super) const PLAY: Icon = &[
-    Bar(30., 20., 80., 50.),
-    Bar(30., 80., 80., 50.),
-    Bar(30., 20., 30., 80.),
-];
-pub(super) const HURRY: Icon = &[
-    Bar(20., 24., 46., 50.),
-    Bar(20., 76., 46., 50.),
-    Bar(54., 24., 80., 50.),
-    Bar(54., 76., 80., 50.),
-];
-pub(super) const TO_END: Icon = &[
-    Bar(24., 24., 50., 50.),
-    Bar(24., 76., 50., 50.),
-    Bar(74., 22., 74., 78.),
-];
-pub(super) const LINES: Icon = &[
-    Bar(18., 25., 82., 25.),
-    Bar(18., 50., 82., 50.),
-    Bar(18., 75., 56., 75.),
-];
-pub(super) const SLIDERS: Icon = &[
-    Bar(14., 31., 86., 31.),
-    Dot(36., 31., 16.),
-    Bar(14., 69., 86., 69.),
-    Dot(64., 69., 16.),
-];
-pub(super) const SOUND: Icon = &[
-    Bar(24., 38., 24., 62.),
-    Bar(50., 18., 50., 82.),
-    Bar(76., 32., 76., 68.),
-];
-pub(super) const DIE: Icon = &[
-    Frame(2., 2., 98., 98., 24.),
-    Dot(31., 69., 9.),
-    Dot(50., 50., 9.),
-    Dot(69., 31., 9.),
-];
-pub(super) const LOCK: Icon = &[
-    Frame(26., 4., 74., 62., 24.),
-    Frame(12., 46., 88., 98., 14.),
-    Dot(50., 72., 8.),
-];
-pub(super) const SILENCE: Icon = &[Dot(16., 54., 10.), Dot(50., 54., 10.), Dot(84., 54., 10.)];
-pub(super) const WARNING: Icon = &[
-    Frame(0., 0., 100., 100., 50.),
-    Bar(50., 29., 50., 50.),
-    Dot(50., 71., 7.5),
-];
-const ASK: Icon = &[
+]);
+pub(super) const DOWN: Icon = named(
+    "ui:continue",
+    &[Bar(22., 38., 50., 66.), Bar(78., 38., 50., 66.)],
+);
+pub(super) const ONWARD: Icon = named(
+    "ui:next",
+    &[Bar(38., 22., 66., 50.), Bar(38., 78., 66., 50.)],
+);
+pub(super) const BACK: Icon = named(
+    "ui:previous",
+    &[Bar(62., 22., 34., 50.), Bar(62., 78., 34., 50.)],
+);
+pub(super) const ARROW: Icon = named(
+    "ui:arrow",
+    &[
+        Bar(14., 50., 84., 50.),
+        Bar(56., 22., 84., 50.),
+        Bar(56., 78., 84., 50.),
+    ],
+);
+pub(super) const CROSS: Icon = named(
+    "ui:cross",
+    &[Bar(24., 24., 76., 76.), Bar(76., 24., 24., 76.)],
+);
+pub(super) const TICK: Icon = named(
+    "ui:tick",
+    &[Bar(18., 54., 40., 76.), Bar(40., 76., 82., 28.)],
+);
+pub(super) const PLAY: Icon = named(
+    "ui:auto",
+    &[
+        Bar(30., 20., 80., 50.),
+        Bar(30., 80., 80., 50.),
+        Bar(30., 20., 30., 80.),
+    ],
+);
+pub(super) const HURRY: Icon = named(
+    "ui:skip_read",
+    &[
+        Bar(20., 24., 46., 50.),
+        Bar(20., 76., 46., 50.),
+        Bar(54., 24., 80., 50.),
+        Bar(54., 76., 80., 50.),
+    ],
+);
+pub(super) const TO_END: Icon = named(
+    "ui:skip_to_choice",
+    &[
+        Bar(24., 24., 50., 50.),
+        Bar(24., 76., 50., 50.),
+        Bar(74., 22., 74., 78.),
+    ],
+);
+pub(super) const LINES: Icon = named(
+    "ui:backlog",
+    &[
+        Bar(18., 25., 82., 25.),
+        Bar(18., 50., 82., 50.),
+        Bar(18., 75., 56., 75.),
+    ],
+);
+pub(super) const SLIDERS: Icon = named(
+    "ui:settings",
+    &[
+        Bar(14., 31., 86., 31.),
+        Dot(36., 31., 16.),
+        Bar(14., 69., 86., 69.),
+        Dot(64., 69., 16.),
+    ],
+);
+pub(super) const SOUND: Icon = named(
+    "ui:sound",
+    &[
+        Bar(24., 38., 24., 62.),
+        Bar(50., 18., 50., 82.),
+        Bar(76., 32., 76., 68.),
+    ],
+);
+pub(super) const DIE: Icon = named(
+    "ui:die",
+    &[
+        Frame(2., 2., 98., 98., 24.),
+        Dot(31., 69., 9.),
+        Dot(50., 50., 9.),
+        Dot(69., 31., 9.),
+    ],
+);
+pub(super) const LOCK: Icon = named(
+    "ui:lock",
+    &[
+        Frame(26., 4., 74., 62., 24.),
+        Frame(12., 46., 88., 98., 14.),
+        Dot(50., 72., 8.),
+    ],
+);
+pub(super) const SILENCE: Icon = named(
+    "ui:more",
+    &[Dot(16., 54., 10.), Dot(50., 54., 10.), Dot(84., 54., 10.)],
+);
+pub(super) const WARNING: Icon = named(
+    "ui:warning",
+    &[
+        Frame(0., 0., 100., 100., 50.),
+        Bar(50., 29., 50., 50.),
+        Dot(50., 71., 7.5),
+    ],
+);
+const ASK: Icon = unnamed(&[
     Frame(2., 8., 98., 76., 26.),
     Bar(32., 72., 22., 92.),
     Bar(32., 42., 68., 42.),
-];
-const TRADE: Icon = &[Frame(2., 2., 98., 98., 48.), Frame(32., 32., 68., 68., 4.)];
-const FIGHT: Icon = &[Bar(14., 86., 88., 12.), Bar(18., 54., 46., 82.)];
-
-/// The icons that a theme can replace, by their names among its `icons`.
-const REPLACEABLE: [(&str, Icon); 16] = [
-    ("ui:continue", DOWN),
-    ("ui:more", SILENCE),
-    ("ui:next", ONWARD),
-    ("ui:previous", BACK),
-    ("ui:arrow", ARROW),
-    ("ui:cross", CROSS),
-    ("ui:tick", TICK),
-    ("ui:auto", PLAY),
-    ("ui:skip_read", HURRY),
-    ("ui:skip_to_choice", TO_END),
-    ("ui:backlog", LINES),
-    ("ui:settings", SLIDERS),
-    ("ui:sound", SOUND),
-    ("ui:die", DIE),
-    ("ui:lock", LOCK),
-    ("ui:warning", WARNING),
-];
+]);
+const TRADE: Icon = unnamed(&[Frame(2., 2., 98., 98., 48.), Frame(32., 32., 68., 68., 4.)]);
+const FIGHT: Icon = unnamed(&[Bar(14., 86., 88., 12.), Bar(18., 54., 46., 82.)]);
 
 /// The built-in icon for the tag `kind:NAME`.
 pub(super) fn of_kind(kind: &str) -> Option<Icon> {
@@ -149,13 +192,12 @@ impl Look {
         color: Color,
         flip_x: bool,
     ) -> impl Bundle + use<> {
-        let name = REPLACEABLE.iter().find(|it| it.1 == icon);
-        let image = name.and_then(|it| self.theme.icons.get(it.0));
+        let image = icon.name.and_then(|name| self.theme.icons.get(name));
         let picture = image.filter(|it| self.size_of(it).is_some()).map(|image| {
             let image = ImageNode::new(image.clone()).with_color(color);
             (square(side), ImageNode { flip_x, ..image })
         });
-        let strokes = if picture.is_some() { &[] } else { icon };
+        let strokes = if picture.is_some() { &[] } else { icon.strokes };
         let strokes = strokes
             .iter()
             .map(move |it| it.mirrored(flip_x).node(side, color));

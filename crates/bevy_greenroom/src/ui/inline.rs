@@ -87,7 +87,7 @@ impl InlineIcon {
         match &self.drawing {
             Drawing::Picture(image) => parent.spawn(picture(look, image.clone(), HEIGHT * size)),
             Drawing::Strokes(icon) => {
-                parent.spawn(look.icon(icon, look.em(0.85 * size), look.theme.accent))
+                parent.spawn(look.icon(*icon, look.em(0.85 * size), look.theme.accent))
             }
             Drawing::Key(label) => parent.spawn(look.keycap(label, KEY * size)),
         };
