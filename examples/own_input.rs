@@ -24,7 +24,7 @@ fn main() -> AppExit {
 }
 
 fn plugin(app: &mut App) {
-    app.add_plugins((EnhancedInputPlugin, DialogueButtonsPlugin))
+    app.add_plugins((EnhancedInputPlugin, DialogueButtonsPlugin::default()))
         .add_input_context::<Talking>()
         .add_systems(Startup, (set_scene, bind))
         .add_systems(

@@ -27,6 +27,7 @@ use serde::{Deserialize, Serialize};
 /// It is for a game with an input library of its own, and is not among the
 /// [`GreenroomPlugins`](crate::GreenroomPlugins).
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct DialogueButtonsPlugin;
 
 impl Plugin for DialogueButtonsPlugin {

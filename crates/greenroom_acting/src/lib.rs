@@ -1,8 +1,10 @@
 //! Makes any rigged character act a line of dialogue, with no engine.
 //!
-//! A [`Speech`] says where a line's words and stresses fall. A [`Part`] is one character's
-//! behaviour: told what is said, it gives a [`Bearing`] for each frame. A [`Face`] turns that into
-//! the weights of whatever morph targets the model has, and a [`Body`] into turns of its bones.
+//! It is plumbing between Greenroom's own crates, and may change in any release.
+//!
+//! A `Speech` says where a line's words and stresses fall. A `Part` is one character's
+//! behaviour: told what is said, it gives a `Bearing` for each frame. A `Face` turns that into
+//! the weights of whatever morph targets the model has, and a `Body` into turns of its bones.
 //!
 //! ```
 //! use greenroom_acting::{Circumstances, Face, Mood, Part, Speech};
@@ -27,10 +29,17 @@ mod motion;
 mod part;
 mod speech;
 
+#[doc(hidden)]
 pub use bearing::Bearing;
+#[doc(hidden)]
 pub use body::{Body, Bone, Obstacle};
+#[doc(hidden)]
 pub use face::Face;
+#[doc(hidden)]
 pub use gesture::Gesture;
+#[doc(hidden)]
 pub use mood::Mood;
+#[doc(hidden)]
 pub use part::{Circumstances, Part, Voice};
+#[doc(hidden)]
 pub use speech::{Lips, Speech};

@@ -1,6 +1,8 @@
 //! Finds a character model's head, eyes, size and facing, with no engine.
 //!
-//! Describe the nodes and triangles in a [`Model`], and [`measure`] gives a [`Figure`].
+//! It is plumbing between Greenroom's own crates, and may change in any release.
+//!
+//! Describe the nodes and triangles in a `Model`, and `measure` gives a `Figure`.
 //!
 //! ```
 //! use greenroom_figure::{Doubt, Model, measure};
@@ -38,7 +40,7 @@
 //!
 //! - The figure must be upright, roughly symmetric, and alone in the model, with one head.
 //! - A visor, a single eye, shut eyes or carved sockets are not seen as eyes, and give
-//!   [`Doubt::Eyes`]. Under a tall hat with no brim, that guess is too high.
+//!   `Doubt::Eyes`. Under a tall hat with no brim, that guess is too high.
 //! - Goggles on a hat, or two marks on a head that has no eyes, can pass for eyes with no doubt.
 //! - With no skeleton, long hair or a staff can hide the neck and shoulders, and the head never turns.
 //! - Hair and hats move with the head in the lumps, even if they have joints of their own.
@@ -64,7 +66,11 @@ mod spots;
 mod surface;
 mod view;
 
+#[doc(hidden)]
 pub use figure::{Doubt, Figure, Lump};
+#[doc(hidden)]
 pub use limbs::{Arm, Limbs};
+#[doc(hidden)]
 pub use measure::measure;
+#[doc(hidden)]
 pub use model::{Model, Node, Part, Texture};

@@ -30,12 +30,18 @@ pub struct Prompt {
     pub model: String,
     /// The instructions, any earlier exchanges, and then what to answer.
     pub messages: Vec<Message>,
-    /// The JSON Schema of a reply: an object with `gesture`, `mood` and `speech`.
-    pub schema: serde_json::Value,
+    pub(crate) schema: serde_json::Value,
     /// The most tokens to write.
     pub max_tokens: u32,
     /// It follows from the story's seed and the number of requests so far.
     pub seed: u32,
+}
+
+impl Prompt {
+    /// The JSON Schema of a reply: an object with `gesture`, `mood` and `speech`.
+    pub fn schema(&self) -> String {
+        self.schema.to_string()
+    }
 }
 
 /// One turn of a [`Prompt`].

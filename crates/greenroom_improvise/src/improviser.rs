@@ -94,6 +94,7 @@ impl Improviser {
     }
 
     /// As [`open`](Self::open), from the command's arguments.
+    #[doc(hidden)]
     pub fn open_with(&mut self, args: &[Value]) -> Option<FreeTalk> {
         let words = Vec::from_iter(args.iter().map(ToString::to_string));
         let talk = FreeTalk::from_words(&Vec::from_iter(words.iter().map(String::as_str)));

@@ -95,6 +95,7 @@ impl Memory {
     }
 
     /// Notes that a line was shown as written, with no request made for it.
+    #[doc(hidden)]
     pub fn forget_wording(&mut self, line: &Line) {
         self.lines.remove(line.id());
     }

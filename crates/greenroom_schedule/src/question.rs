@@ -20,6 +20,7 @@ impl Question {
     /// Every question.
     pub const ALL: &[Self] = &[Self::WhereIs, Self::AreaOf, Self::ActivityOf];
     /// The types of each question's arguments.
+    #[doc(hidden)]
     pub const PARAMETERS: &[ValueType] = &[ValueType::Text, ValueType::Text];
 
     /// The name that dialogue calls it by.

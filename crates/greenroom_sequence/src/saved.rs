@@ -38,6 +38,7 @@ fn keys(sequence: &Sequence) -> impl Iterator<Item = String> {
 impl Sequences {
     /// The sequence that a playhead was most likely saved in, for when its name is gone: the one
     /// that has most of its cues and few others. `None` if there is no such one, or several.
+    #[doc(hidden)]
     pub fn likest(&self, saved: &SavedPlayhead) -> Option<&Arc<Sequence>> {
         let had = BTreeSet::from_iter(saved.cues.keys().chain(saved.pending.iter().flatten()));
         let mut scored = Vec::from_iter(self.iter().filter_map(|sequence| {

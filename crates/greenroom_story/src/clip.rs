@@ -43,6 +43,7 @@ pub fn clip_stem(line_id: &str) -> String {
 /// assert!(clip_names("Start_0100_Alice").contains(&"Start_0100_Alice.mp3".into()));
 /// assert!(clip_names("../Hello").iter().all(|name| !name.contains('/')));
 /// ```
+#[doc(hidden)]
 pub fn clip_names(line_id: &str) -> Vec<String> {
     let stem = clip_stem(line_id);
     // `#` starts a label in an asset's path.

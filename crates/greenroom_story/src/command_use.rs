@@ -7,6 +7,7 @@ use crate::{
 };
 
 /// The commands that Greenroom's own plugins handle.
+#[doc(hidden)]
 pub const OWN_COMMANDS: &[&str] = &[
     "perform",
     "sequence",

@@ -2,6 +2,7 @@
 
 /// Each language that the interface comes in, with its Fluent file. English is first, and the
 /// others are model-translated. A story's own messages replace these.
+#[doc(hidden)]
 pub const INTERFACE_WORDS: &[(&str, &str)] = &[
     ("en", include_str!("../words/en.ftl")),
     ("ar", include_str!("../words/ar.ftl")),

@@ -41,6 +41,7 @@ pub(crate) struct Declared {
 impl StoryBuilder {
     /// Reads the `renamed` field of a `.story.ron` file, which gives old names of facts, talks and
     /// enum cases their new ones. A later call replaces an earlier one.
+    #[doc(hidden)]
     pub fn add_renames(&mut self, path: &str, text: impl Into<Arc<str>>) {
         let (path, text): (String, Arc<str>) = (path.into(), text.into());
         match read_ron(&path, &text) {

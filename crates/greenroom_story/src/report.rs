@@ -104,6 +104,7 @@ impl Report {
     }
 
     /// Adds an item, unless it is the same as the last.
+    #[doc(hidden)]
     pub fn push(&mut self, note: Note) {
         if self.0.last() != Some(&note) {
             self.0.push(note);

@@ -4,6 +4,7 @@ use super::TestGame;
 use crate::acting::sight::{self, meshes::MeshScenery};
 use bevy::{math::bounding::Aabb3d, prelude::*};
 
+#[doc(hidden)]
 impl TestGame {
     /// The distance from `from` to the first scenery on the way to `to`, as the director finds it.
     pub fn first_hit(&mut self, from: Vec3, to: Vec3) -> Option<f32> {

@@ -50,6 +50,7 @@ impl StoryState {
 
     /// The name that a talk goes by now: its own, or the one that it was declared or found to have
     /// when the playthrough was fitted to this story. `None` if there is no such talk.
+    #[doc(hidden)]
     pub fn talk_now(&self, talk: &str) -> Option<TalkName> {
         match self.story.has_talk(talk) {
             true => Some(talk.into()),

@@ -90,8 +90,10 @@ pub trait FunctionInput: sealed::Input + SystemInput + 'static {
 /// What a story function returns: `bool`, `f32`, `f64`, `i32`, `u32` or `String`.
 pub trait FunctionOutput: 'static {
     /// What the story's expressions are checked against.
+    #[doc(hidden)]
     const TYPE: ValueType;
     /// The value that the story gets.
+    #[doc(hidden)]
     fn into_value(self) -> Value;
 }
 
