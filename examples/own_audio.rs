@@ -27,7 +27,7 @@ fn main() -> AppExit {
 fn plugin(app: &mut App) {
     app.insert_resource(SoundOutput::Game)
         .insert_resource(VoiceFolder(Some("village/voice".into())))
-        .add_plugins(SoundFilesPlugin)
+        .add_plugins(SoundFilesPlugin::default())
         .add_observer(play)
         .add_observer(finish)
         .add_systems(Startup, set_scene)

@@ -5,6 +5,7 @@ pub(crate) mod frame_time;
 pub(crate) mod morphs;
 pub(crate) mod order;
 pub(crate) mod overlay;
+pub(crate) mod pacer;
 pub(crate) mod pose;
 pub(crate) mod screen;
 pub(crate) mod sets;

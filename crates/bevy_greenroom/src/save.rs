@@ -1,5 +1,9 @@
 //! Saving and loading the story, in or out of a conversation.
 
+mod player_file;
+
+pub use player_file::PlayerFile;
+
 use crate::{
     frame::{
         order::{RequestKind, RequestQueue, act_on_requests},
@@ -62,7 +66,8 @@ pub struct SaveStory {
 }
 
 impl SaveStory {
-    /// Also writes it to a file. A crash half way leaves the earlier file whole.
+    /// Also writes it to a [`PlayerFile`], which on the web is in the browser's storage. A crash half
+    /// way leaves the earlier file whole.
     pub fn to_file(path: impl Into<PathBuf>) -> Self {
         Self {
             file: Some(path.into()),
@@ -253,7 +258,8 @@ fn save(world: &mut World, file: Option<PathBuf>) -> Result<(), SaveError> {
         (section.write)(world, &mut save)?;
     }
     if let Some(file) = file {
-        save.write(&file)?;
+        let written = PlayerFile::new(&file).write(&save.to_text());
+        written.map_err(|error| SaveError::io(file, error))?;
     }
     debug!("a save was taken");
     announce(world, StorySaved { save });
@@ -263,6 +269,11 @@ fn save(world: &mut World, file: Option<PathBuf>) -> Result<(), SaveError> {
 fn restore(world: &mut World, source: Source) -> Result<(), SaveError> {
     let save = match source {
         Source::Value(save) => *save,
+        Source::File(file) if cfg!(target_arch = "wasm32") => {
+            let text = PlayerFile::new(&file).read();
+            Save::from_bytes(text.map_err(|it| SaveError::io(file, it))?.as_bytes())?
+        }
+        // As bytes, so that a file which is cut inside a letter is told as truncated.
         Source::File(file) => Save::read(&file)?,
     };
     let sections = world.resource::<Saving>().sections.iter();

@@ -1,10 +1,10 @@
 //! The story that is in play: loading it, reloading it and putting it away.
 
 mod asset;
+pub(crate) mod asset_files;
 mod drafts;
 mod facts;
 mod files;
-mod pacing;
 mod retired;
 
 pub(crate) use asset::{Declarations, StoryAsset};
@@ -301,8 +301,8 @@ fn adopt_loaded_story(world: &mut World, mut events: Local<MessageCursor<AssetEv
         Some(asset) => asset.clone(),
         None => match world.resource::<AssetServer>().load_state(id) {
             LoadState::Failed(error) => StoryAsset::rejected(
-                Diagnostic::error("story-unreadable", error.to_string())
-                    .with_remedy("check the story's path, which starts in the assets folder"),
+                Diagnostic::error("story-unreadable", error.to_string()).in_file(active.path().map(ToString::to_string).unwrap_or_default())
+                    .with_remedy("check the story's path, which starts in the assets folder, and on the web the connection"),
             ),
             _ => return,
         },

@@ -35,6 +35,8 @@ mod twine;
 mod yarn;
 
 pub use format::{Insertion, SourceFormat, Sources};
+#[doc(hidden)]
+pub use loader::NEVER_LISTED;
 pub use loader::{Loaded, Request, SourceFile, StoryLoader, TaggedFile, load_files, load_path};
 pub use retag::LineSource;
 #[cfg(feature = "yarn")]

@@ -24,6 +24,9 @@ pub use tag::TaggedFile;
 
 use crate::SourceFormat;
 
+/// The reason for [`StoryLoader::supply_folder`] where a folder may well be there.
+pub const NEVER_LISTED: &str = "a web host does not list its folders";
+
 /// Loads a story without doing any I/O: it asks for files, and its driver supplies them.
 ///
 /// ```

@@ -80,6 +80,14 @@ pub enum SaveError {
     },
 }
 
+impl SaveError {
+    #[doc(hidden)]
+    pub fn io(path: impl Into<PathBuf>, source: io::Error) -> Self {
+        let path = path.into();
+        Self::Io { path, source }
+    }
+}
+
 fn section_error(name: &str, reason: impl ToString) -> SaveError {
     SaveError::Section {
         name: name.into(),
@@ -151,7 +159,12 @@ impl Save {
 
     /// The save as JSON.
     pub fn to_bytes(&self) -> Vec<u8> {
-        serde_json::to_vec(&self.0).expect("every key is text, and every value is JSON's")
+        self.to_text().into_bytes()
+    }
+
+    #[doc(hidden)]
+    pub fn to_text(&self) -> String {
+        serde_json::to_string(&self.0).expect("every key is text, and every value is JSON's")
     }
 
     /// Reads what [`to_bytes`](Self::to_bytes) gave.
@@ -184,19 +197,13 @@ impl Save {
         let path = path.as_ref();
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         let written = made.and_then(|()| crate::write_whole(path, &self.to_bytes()));
-        written.map_err(|source| SaveError::Io {
-            path: path.into(),
-            source,
-        })
+        written.map_err(|source| SaveError::io(path, source))
     }
 
     /// Reads a file that [`write`](Self::write) made.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, SaveError> {
         let path = path.as_ref();
-        Self::from_bytes(&fs::read(path).map_err(|source| SaveError::Io {
-            path: path.into(),
-            source,
-        })?)
+        Self::from_bytes(&fs::read(path).map_err(|source| SaveError::io(path, source))?)
     }
 }
 

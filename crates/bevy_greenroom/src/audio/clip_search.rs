@@ -4,15 +4,19 @@ use super::{
     sound::{EndSound, SoundEnd, SoundSource, StorySound},
     voice::{VoiceFolder, VoiceSettings},
 };
-use crate::{frame::sets::Cueing, story::ActiveStory};
+use crate::{
+    frame::sets::Cueing,
+    story::{ActiveStory, asset_files},
+};
 use bevy::{
-    asset::{AssetPath, AssetServerMode},
+    asset::AssetPath,
     ecs::system::SystemParam,
     prelude::*,
     tasks::{IoTaskPool, Task, futures::check_ready},
 };
 use greenroom_story::{CLIP_FOLDER, Locale, Story, clip_names};
 use std::{
+    io,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -22,6 +26,7 @@ use std::{
 /// It is for a game that plays the files itself, under [`SoundOutput::Game`](crate::SoundOutput::Game),
 /// and is not among the [`GreenroomPlugins`](crate::GreenroomPlugins). A text blip is left to the game.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct SoundFilesPlugin;
 
 impl Plugin for SoundFilesPlugin {
@@ -46,11 +51,13 @@ fn find_files(
     for (entity, sound, searching) in &mut sounds {
         match searching.map(|mut it| check_ready(&mut it.0)) {
             _ if sound.source == SoundSource::Blip => {}
-            None => drop(
-                commands
-                    .entity(entity)
-                    .try_insert(Searching(search.find(&sound.source))),
-            ),
+            None => {
+                let wanted = search.candidates(&sound.source);
+                // One that is there but cannot be read is for the game's own loader to report.
+                let find = async move { Some(wanted.first(asset_files::OPENING_BYTES).await?.0) };
+                let searching = Searching(IoTaskPool::get().spawn(find));
+                commands.entity(entity).try_insert(searching);
+            }
             Some(None) => {}
             Some(Some(found)) => {
                 commands.entity(entity).try_remove::<Searching>();
@@ -71,7 +78,7 @@ fn find_files(
 /// What decides which file a line's clip is. Without the voice plugin, only the story does.
 #[derive(SystemParam)]
 pub(super) struct ClipSearch<'w> {
-    pub(super) server: Res<'w, AssetServer>,
+    server: Res<'w, AssetServer>,
     pub(super) active: Res<'w, ActiveStory>,
     pub(super) folder: Option<Res<'w, VoiceFolder>>,
     settings: Option<Res<'w, VoiceSettings>>,
@@ -83,7 +90,7 @@ impl ClipSearch<'_> {
     }
 
     /// A pack lists the `voice` folder that is beside it, and no other.
-    pub(super) fn list_for(&self, source: &SoundSource) -> ClipList {
+    fn list_for(&self, source: &SoundSource) -> ClipList {
         let is_beside = self.folder.as_ref().is_none_or(|it| it.0.is_none());
         let applies = is_beside && matches!(source, SoundSource::Line(_));
         ClipList(
@@ -94,28 +101,60 @@ impl ClipSearch<'_> {
         )
     }
 
-    /// Asking the asset server for a file that is not there would log an error.
-    pub(super) fn find(&self, source: &SoundSource) -> Task<Option<AssetPath<'static>>> {
-        let candidates = match source {
+    pub(super) fn candidates(&self, source: &SoundSource) -> Candidates {
+        let paths = match source {
             SoundSource::File(path) => vec![path.clone()],
             SoundSource::Line(id) => {
                 let files = clip_names(id);
                 let folders = voice_folders(&self.active, self.folder.as_deref(), self.locale());
                 let paths = folders.flat_map(|at| files.iter().map(move |file| within(&at, file)));
-                let list = self.list_for(source);
-                paths.filter(|it| !list.lacks(it.path())).collect()
+                paths.collect()
             }
             SoundSource::Blip => Vec::new(),
         };
-        IoTaskPool::get().spawn(first_there(self.server.clone(), candidates))
+        Candidates {
+            server: self.server.clone(),
+            paths,
+            list: self.list_for(source),
+        }
+    }
+}
+
+/// The files that a sound may be, best first.
+pub(super) struct Candidates {
+    server: AssetServer,
+    paths: Vec<AssetPath<'static>>,
+    list: ClipList,
+}
+
+/// A file that is there, with its bytes.
+pub(super) type Found = (AssetPath<'static>, io::Result<Vec<u8>>);
+
+impl Candidates {
+    /// Reads up to `most` bytes of the first that is there.
+    pub(super) async fn first(&self, most: u64) -> Option<Found> {
+        self.first_of(&self.paths, most).await
+    }
+
+    /// The same, of other files in the sound's folder.
+    pub(super) async fn first_of(&self, paths: &[AssetPath<'static>], most: u64) -> Option<Found> {
+        for path in paths.iter().filter(|it| !self.list.lacks(it.path())) {
+            if let Some(bytes) = asset_files::read(&self.server, path, most)
+                .await
+                .transpose()
+            {
+                return Some((path.clone(), bytes));
+            }
+        }
+        None
     }
 }
 
 /// What is known of the voice folder without asking, which on the web takes a request.
-pub(super) struct ClipList(Option<Arc<Story>>);
+struct ClipList(Option<Arc<Story>>);
 
 impl ClipList {
-    pub(super) fn lacks(&self, path: &Path) -> bool {
+    fn lacks(&self, path: &Path) -> bool {
         let language = path.parent().and_then(Path::file_name);
         let (Some(story), Some(language), Some(file)) = (&self.0, language, path.file_name())
         else {
@@ -123,24 +162,6 @@ impl ClipList {
         };
         story.lists_clip(&format!("{}/{}", language.display(), file.display())) == Some(false)
     }
-}
-
-async fn first_there(
-    server: AssetServer,
-    candidates: Vec<AssetPath<'static>>,
-) -> Option<AssetPath<'static>> {
-    for path in candidates {
-        let source = server.get_source(path.source()).ok()?;
-        let reader = match server.mode() {
-            AssetServerMode::Unprocessed => source.reader(),
-            AssetServerMode::Processed => source.processed_reader().ok()?,
-        };
-        let exists = reader.read(path.path()).await.is_ok();
-        if exists {
-            return Some(path);
-        }
-    }
-    None
 }
 
 /// The folders that a line's clip may be in, best first.

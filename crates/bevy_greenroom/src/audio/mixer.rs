@@ -19,8 +19,7 @@ use crate::{
         sets::{Cueing, GreenroomSystems},
     },
 };
-use bevy::{asset::AssetTrackingSystems, prelude::*};
-use clip::{ClipLoader, SoundClip};
+use bevy::prelude::*;
 use loading::Lookup;
 use output::Mixer;
 use std::time::Duration;
@@ -44,9 +43,7 @@ impl Plugin for MixerPlugin {
         let plays = |mix: Option<Res<HasMix>>, output: Option<Res<SoundOutput>>| {
             mix.is_some() && output.is_some_and(|output| *output != SoundOutput::Game)
         };
-        app.init_asset::<SoundClip>()
-            .register_asset_loader(ClipLoader)
-            .init_resource::<HasMixer>()
+        app.init_resource::<HasMixer>()
             .init_resource::<Mixer>()
             .init_resource::<CapturedSound>()
             .add_plugins(loading::plugin)
@@ -60,7 +57,6 @@ impl Plugin for MixerPlugin {
                 (
                     (output::render, report)
                         .chain()
-                        .after(AssetTrackingSystems)
                         .in_set(GreenroomSystems::Hear),
                     (loading::load_needed, find_device, start, follow_mix)
                         .chain()
@@ -93,11 +89,11 @@ fn find_device(
 fn start(
     mut commands: Commands,
     waiting: Query<(Entity, &StorySound, &SoundMix), Without<Track>>,
-    (loaded, clips): (Res<LoadedClips>, Res<Assets<SoundClip>>),
+    loaded: Res<LoadedClips>,
     (mut mixer, output): (ResMut<Mixer>, Res<SoundOutput>),
 ) {
     for (entity, sound, mix) in waiting.iter().filter(|(.., mix)| !mix.paused) {
-        let track = match loaded.look_up(&sound.source, &clips) {
+        let track = match loaded.look_up(&sound.source) {
             Lookup::Loading => continue,
             Lookup::Absent => None,
             Lookup::Ready(audio) => Track::start(mixer.open(*output), audio, sound, mix)

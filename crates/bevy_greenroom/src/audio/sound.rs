@@ -132,7 +132,7 @@ pub struct StorySound {
 pub enum SoundSource {
     /// This line's clip in the voice language. It is normal for there to be none.
     Line(LineId),
-    /// An Ogg Vorbis or WAV asset.
+    /// An Ogg Vorbis, WAV or MP3 asset.
     File(AssetPath<'static>),
     /// The built-in text blip.
     Blip,
@@ -168,7 +168,7 @@ impl StorySound {
         Self::new(SoundSource::Line(id.into()))
     }
 
-    /// Plays an Ogg Vorbis or WAV asset.
+    /// Plays an Ogg Vorbis, WAV or MP3 asset.
     pub fn file(path: impl Into<AssetPath<'static>>) -> Self {
         Self::new(SoundSource::File(path.into()))
     }

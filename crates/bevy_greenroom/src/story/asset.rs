@@ -2,23 +2,27 @@
 
 use super::{
     ActiveStory,
+    asset_files::{is_host_page, list, read_paced, with_slashes},
     drafts::Drafts,
     files::{Checked, Compiled, FileKind, FileKinds},
-    pacing::Pacing,
 };
+use crate::frame::pacer::Pacer;
 use bevy::{
-    asset::{AssetLoader, AssetPath, AsyncReadExt, LoadContext, io::Reader},
+    asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
+    platform::time::Instant,
     prelude::*,
-    tasks::futures_lite::StreamExt,
 };
 use greenroom_import::{Loaded, Request, SourceFormat, StoryLoader};
 use greenroom_story::{Diagnostic, Diagnostics, Story, Value, ValueType, limits};
 use std::{
-    path::{Path, PathBuf},
+    path::PathBuf,
     sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
 };
 
 const PACK_EXTENSION: &str = "greenroom";
+/// How long a web page can stand still before a player notices.
+const LONGEST_FREEZE: Duration = Duration::from_millis(50);
 
 pub(super) fn plugin(app: &mut App) {
     let declarations = app.world_mut().get_resource_or_init::<Declarations>();
@@ -26,13 +30,9 @@ pub(super) fn plugin(app: &mut App) {
         declarations: declarations.clone(),
         kinds: app.world_mut().get_resource_or_init::<FileKinds>().clone(),
         drafts: app.world().resource::<Drafts>().clone(),
-        pacing: app.world_mut().get_resource_or_init::<Pacing>().clone(),
         server: app.world().resource::<AssetServer>().clone(),
     };
     app.init_asset::<StoryAsset>().register_asset_loader(loader);
-    if cfg!(target_arch = "wasm32") {
-        app.add_systems(First, super::pacing::wake_loads);
-    }
 }
 
 /// The result of reading a story's files.
@@ -155,7 +155,6 @@ struct StoryAssetLoader {
     declarations: Declarations,
     kinds: FileKinds,
     drafts: Drafts,
-    pacing: Pacing,
     server: AssetServer,
 }
 
@@ -172,18 +171,14 @@ impl AssetLoader for StoryAssetLoader {
     ) -> Result<StoryAsset, Self::Error> {
         let root = context.path().clone();
         let root_name = with_slashes(root.path());
-        let mut root_bytes = Vec::new();
-        let most = match root
-            .path()
-            .extension()
-            .is_some_and(|it| it == PACK_EXTENSION)
-        {
+        let is_pack = (root.path().extension()).is_some_and(|it| it == PACK_EXTENSION);
+        let most = match is_pack {
             true => limits::PACK_BYTES,
             false => limits::SOURCE_BYTES,
         };
+        let mut pacer = Pacer::start().await;
         // One byte more, so that the story's reader can name the limit.
-        let mut reader = reader.take(most as u64 + 1);
-        reader.read_to_end(&mut root_bytes).await?;
+        let mut root_bytes = read_paced(reader, most as u64 + 1, &mut pacer).await?;
 
         let drafts = self.drafts.now();
         let mut loader = self.declarations.loader(&root_name);
@@ -202,29 +197,42 @@ impl AssetLoader for StoryAssetLoader {
                         .bytes(&path)
                         .unwrap_or_else(|| std::mem::take(&mut root_bytes));
                     note(&path, &bytes);
-                    loader.supply_file(path, Ok(bytes));
+                    loader.supply_file(path, unless_host_page(&root, bytes));
                 }
                 Request::File(path) => {
                     // Read even if there is a draft, so that the file is watched.
-                    let bytes = context.read_asset_bytes(beside_root(&path)).await;
+                    let file = beside_root(&path);
+                    let bytes = context.read_asset_bytes(&file).await;
+                    let bytes = bytes.map_err(|error| error.to_string());
+                    let bytes = bytes.and_then(|bytes| unless_host_page(&file, bytes));
                     let bytes = drafts.bytes(&path).map_or(bytes, Ok);
                     if let Ok(bytes) = &bytes {
                         note(&path, bytes);
                     }
-                    loader.supply_file(path, bytes.map_err(|error| error.to_string()));
+                    loader.supply_file(path, bytes);
                 }
                 Request::Folder(path) => {
-                    let entries = self.list(beside_root(&path)).await;
+                    let entries = list(&self.server, &beside_root(&path)).await;
                     loader.supply_folder(path, entries.map_err(|error| error.to_string()));
                 }
             }
         }
-        self.pacing.run_steps(&mut loader).await;
+        while loader.step() {
+            pacer.pause_if_due().await;
+        }
+        let began = Instant::now();
         let compile = |loaded| Playable::new(loaded, &filled_files, &self.kinds.all());
         let (playable, diagnostics) = match loader.finish().and_then(compile) {
             Ok((playable, warnings)) => (Some(playable), warnings),
             Err(diagnostics) => (None, diagnostics),
         };
+        if cfg!(target_arch = "wasm32") && !is_pack && began.elapsed() > LONGEST_FREEZE {
+            let frozen = began.elapsed();
+            warn!(
+                "`{root}` froze the page for {frozen:.0?} as it was built; ship what \
+                 `greenroom pack` makes of it, which opens a little at a time"
+            );
+        }
         Ok(StoryAsset {
             playable,
             diagnostics,
@@ -251,21 +259,11 @@ impl AssetLoader for StoryAssetLoader {
     }
 }
 
-impl StoryAssetLoader {
-    async fn list(&self, folder: AssetPath<'_>) -> Result<Vec<String>> {
-        let reader = self.server.get_source(folder.source())?.reader();
-        let mut paths = reader.read_directory(folder.path()).await?;
-        let mut entries = Vec::new();
-        while let Some(path) = paths.next().await {
-            let is_folder = reader.is_directory(&path).await.unwrap_or(false);
-            entries.push(with_slashes(&path) + if is_folder { "/" } else { "" });
-        }
-        Ok(entries)
+fn unless_host_page(path: &AssetPath, bytes: Vec<u8>) -> Result<Vec<u8>, String> {
+    match is_host_page(path, &bytes) {
+        true => Err("it is a web page, such as a host sends for a file that it lacks".into()),
+        false => Ok(bytes),
     }
-}
-
-fn with_slashes(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
 }
 
 /// Readings may finish out of order, so it asks again whenever the latest to finish is stale.

@@ -16,7 +16,7 @@
 //! ```
 
 pub use crate::save::{
-    RestoreAmended, RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory, StoryRestored,
-    StorySaved,
+    PlayerFile, RestoreAmended, RestoreStory, SaveAppExt, SaveFailed, SavePlugin, SaveStory,
+    StoryRestored, StorySaved,
 };
 pub use greenroom_story::Save;

@@ -36,6 +36,7 @@ mod plain_box;
 mod saves;
 mod schedules;
 mod sequences;
+mod shipping;
 mod sight;
 #[cfg(target_os = "linux")]
 mod sound_device;

@@ -16,7 +16,7 @@ use greenroom_story::{Diagnostic, Diagnostics, Locale, Severity, limits};
 use super::manifest::plan_manifest;
 use super::packed::is_pack;
 use super::paths::{self, has_extension};
-use super::{Origins, Request, SourceFile};
+use super::{NEVER_LISTED, Origins, Request, SourceFile};
 use crate::format::{Formats, Sources};
 
 const STORY: &str = ".story.ron";
@@ -133,6 +133,13 @@ impl<'a> Need<'a> {
         let message = format!("`{path}` is a whole story, packed, and cannot be part of another");
         self.finding("packed", path, message)
             .with_remedy("list its sources here, or load the pack by itself")
+    }
+
+    fn never_listed(self, folder: &str) -> Diagnostic {
+        let message = format!("the files in `{folder}` cannot be found: {NEVER_LISTED}");
+        self.finding("never-listed", folder, message).with_remedy(
+            "ship what `greenroom pack` makes of the story, or name each file in a story file",
+        )
     }
 
     fn unreadable(self, path: &str, reason: &str) -> Diagnostic {

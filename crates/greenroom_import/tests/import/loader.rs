@@ -192,3 +192,22 @@ fn a_schedule_alone_loads_as_an_empty_story() {
         );
     }
 }
+
+#[test]
+fn wildcards_where_no_folder_can_be_listed_are_an_error_and_not_an_empty_story() {
+    let project =
+        r#"{"projectFileVersion": 3, "sourceFiles": ["**/*.yarn"], "baseLanguage": "en"}"#;
+    let mut loader = StoryLoader::new("a.yarnproject");
+    while let Some(request) = loader.next_request() {
+        match request {
+            Request::File(path) => loader.supply_file(path, Ok(project.into())),
+            Request::Folder(path) => {
+                loader.supply_folder(path, Err(greenroom_import::NEVER_LISTED.into()))
+            }
+        }
+    }
+    let findings = loader.finish().unwrap_err();
+    let error = findings.iter().find(|it| it.is_error()).unwrap();
+    assert_eq!(error.code(), "never-listed");
+    assert!(error.to_string().contains("greenroom pack"), "{error}");
+}

@@ -1,13 +1,9 @@
-//! A clip as an asset.
+//! A clip in memory.
 
 use super::{cues::MouthCues, decode::Packets};
-use crate::audio::clip_search::ClipList;
-use bevy::{
-    asset::{AssetLoader, AssetPath, LoadContext, io::Reader},
-    prelude::*,
-};
+use crate::{audio::clip_search::Candidates, frame::pacer::Pacer};
+use bevy::{asset::AssetPath, prelude::*};
 use kira::Frame;
-use serde::{Deserialize, Serialize};
 use std::{f32::consts::TAU, sync::Arc, time::Duration};
 use symphonia::core::errors::Error;
 
@@ -21,11 +17,6 @@ const LONGEST_DECODED: usize = if cfg!(target_arch = "wasm32") {
 const LOUDNESS_RATE: usize = 50;
 /// A clip that never gets louder than this is room tone, and opens no mouth wide.
 const QUIETEST_SPEECH: f32 = 0.02;
-
-/// The result of reading a sound file. A broken one is an asset too, so that it is only a warning.
-#[derive(Asset, TypePath)]
-#[type_path = "bevy_greenroom::mixer::clip"]
-pub(super) struct SoundClip(pub(super) Result<Arc<Audio>, String>);
 
 pub(super) struct Audio {
     pub(super) samples: Samples,
@@ -43,7 +34,8 @@ pub(super) enum Samples {
 
 impl Audio {
     /// Goes through the whole file once, so that what plays is known to be sound.
-    fn read(bytes: Arc<[u8]>) -> Result<Self, Error> {
+    async fn read(bytes: Arc<[u8]>) -> Result<Self, Error> {
+        let mut pacer = Pacer::start().await;
         let mut packets = Packets::open(bytes.clone())?;
         let sample_rate = packets.sample_rate;
         let most_kept = LONGEST_DECODED * sample_rate as usize;
@@ -58,6 +50,7 @@ impl Audio {
             if frames <= most_kept {
                 kept.extend(packet);
             }
+            pacer.pause_if_due().await;
         }
         if frames == 0 {
             return Err(Error::DecodeError("it has no samples"));
@@ -130,62 +123,35 @@ fn relative(mut levels: Vec<f32>) -> Vec<f32> {
     levels
 }
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct ClipSettings {
-    /// For each kind of mouth cues, whether the clip is known to have none.
-    lacks_cues: [bool; MouthCues::EXTENSIONS.len()],
+/// Reads the first of the files that is there, with its mouth cues.
+///
+/// It goes round the asset server, where a `.meta` file would hand the clip to another loader.
+pub(super) async fn load(files: Candidates) -> Option<Result<Audio, String>> {
+    let (clip, bytes) = files.first(u64::MAX).await?;
+    let audio = match bytes {
+        Ok(bytes) => (Audio::read(bytes.into()).await)
+            .map_err(|why| format!("({why}); export it as Ogg Vorbis, WAV or MP3")),
+        Err(why) => Err(format!("({why})")),
+    };
+    Some(match audio {
+        Ok(audio) => Ok(Audio {
+            cues: cues_of(&clip, &files).await,
+            ..audio
+        }),
+        Err(why) => Err(format!("`{clip}` cannot be read {why}")),
+    })
 }
 
-pub(super) fn load(
-    server: &AssetServer,
-    path: AssetPath<'static>,
-    list: &ClipList,
-) -> Handle<SoundClip> {
-    let lacks_cues =
-        MouthCues::EXTENSIONS.map(|kind| list.lacks(&path.path().with_extension(kind)));
-    let settle = move |settings: &mut ClipSettings| settings.lacks_cues = lacks_cues;
-    server.load_builder().with_settings(settle).load(path)
-}
-
-/// It claims no extension, so a game's own audio assets load as they always did.
-#[derive(TypePath)]
-#[type_path = "bevy_greenroom::mixer::clip"]
-pub(super) struct ClipLoader;
-
-impl AssetLoader for ClipLoader {
-    type Asset = SoundClip;
-    type Settings = ClipSettings;
-    type Error = std::io::Error;
-
-    async fn load(
-        &self,
-        reader: &mut dyn Reader,
-        settings: &ClipSettings,
-        context: &mut LoadContext<'_>,
-    ) -> Result<SoundClip, Self::Error> {
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes).await?;
-        let mut audio = match Audio::read(bytes.into()) {
-            Ok(audio) => audio,
-            Err(error) => return Ok(SoundClip(Err(error.to_string()))),
-        };
-        let clip = context.path().clone();
-        let kinds = MouthCues::EXTENSIONS.into_iter().zip(settings.lacks_cues);
-        for (extension, is_absent) in kinds {
-            if is_absent {
-                continue;
-            }
-            let path = AssetPath::from_path_buf(clip.path().with_extension(extension));
-            let path = path.with_source(clip.source().clone_owned());
-            if let Ok(bytes) = context.read_asset_bytes(path.clone()).await {
-                let warn = |error: &_| warn!("the mouth follows loudness instead:\n{error}");
-                audio.cues = MouthCues::read(&path.to_string(), bytes)
-                    .inspect_err(warn)
-                    .ok();
-                break;
-            }
-        }
-        Ok(SoundClip(Ok(Arc::new(audio))))
-    }
+async fn cues_of(clip: &AssetPath<'_>, files: &Candidates) -> Option<MouthCues> {
+    let paths = MouthCues::EXTENSIONS.map(|extension| {
+        let path = AssetPath::from_path_buf(clip.path().with_extension(extension));
+        path.with_source(clip.source().clone_owned())
+    });
+    let (path, bytes) = files.first_of(&paths, u64::MAX).await?;
+    let cues = match bytes {
+        Ok(bytes) => MouthCues::read(&path.to_string(), bytes).map_err(|it| it.to_string()),
+        Err(why) => Err(format!("`{path}` cannot be read ({why})")),
+    };
+    let warn = |error: &_| warn!("the mouth follows loudness instead:\n{error}");
+    cues.inspect_err(warn).ok()
 }

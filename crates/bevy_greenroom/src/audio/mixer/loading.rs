@@ -1,12 +1,12 @@
 //! The clips that are playing or may play soon. Every other is let go.
 
 use super::{
-    clip::{self, Audio, SoundClip},
+    clip::{self, Audio},
     track::Track,
 };
 use crate::{
     audio::{
-        clip_search::{ClipList, ClipSearch},
+        clip_search::ClipSearch,
         sound::{SoundOutput, SoundSource, StorySound, Upcoming},
     },
     conversation::talkable::{TalkTarget, Talkable},
@@ -14,10 +14,9 @@ use crate::{
     frame::frame_time::frame_length,
 };
 use bevy::{
-    asset::{AssetPath, LoadState, handle_internal_asset_events},
     platform::{collections::HashMap, time::Instant},
     prelude::*,
-    tasks::{Task, futures::check_ready},
+    tasks::{IoTaskPool, Task, futures::check_ready},
 };
 use greenroom_story::Locale;
 use std::{sync::Arc, time::Duration};
@@ -79,9 +78,8 @@ struct Entry {
 }
 
 enum State {
-    Searching(Task<Option<AssetPath<'static>>>, ClipList),
-    Loading(Handle<SoundClip>),
-    Ready(Handle<SoundClip>, usize),
+    Loading(Task<Option<Result<Audio, String>>>),
+    Ready(Arc<Audio>),
     Absent,
 }
 
@@ -95,8 +93,8 @@ impl LoadedClips {
     /// Each clip that is ready to play, with the bytes that it takes.
     pub fn iter(&self) -> impl Iterator<Item = (&SoundSource, usize)> {
         let entries = self.entries.iter();
-        entries.filter_map(|(source, entry)| match entry.state {
-            State::Ready(_, bytes) => Some((source, bytes)),
+        entries.filter_map(|(source, entry)| match &entry.state {
+            State::Ready(audio) => Some((source, audio.bytes())),
             _ => None,
         })
     }
@@ -104,70 +102,48 @@ impl LoadedClips {
     /// Whether any clip is still being looked for or read.
     pub fn is_loading(&self) -> bool {
         let mut entries = self.entries.values();
-        entries.any(|entry| matches!(entry.state, State::Searching(..) | State::Loading(_)))
+        entries.any(|entry| matches!(entry.state, State::Loading(_)))
     }
 
-    pub(super) fn look_up<'a>(
-        &'a self,
-        source: &SoundSource,
-        clips: &'a Assets<SoundClip>,
-    ) -> Lookup<'a> {
+    pub(super) fn look_up(&self, source: &SoundSource) -> Lookup<'_> {
         match self.entries.get(source).map(|entry| &entry.state) {
             _ if *source == SoundSource::Blip => Lookup::Ready(&self.blip),
-            Some(State::Ready(handle, _)) => match clips.get(handle) {
-                Some(SoundClip(Ok(audio))) => Lookup::Ready(audio),
-                _ => Lookup::Absent,
-            },
+            Some(State::Ready(audio)) => Lookup::Ready(audio),
             Some(State::Absent) => Lookup::Absent,
             _ => Lookup::Loading,
         }
     }
 
     /// Takes up what has been found and loaded since the last call.
-    fn poll(&mut self, server: &AssetServer, clips: &Assets<SoundClip>) {
+    fn poll(&mut self) {
         for (source, Entry { state, .. }) in &mut self.entries {
-            let mut trouble = None;
-            if let State::Searching(task, list) = state
-                && let Some(found) = check_ready(task)
-            {
-                if found.is_none() && matches!(source, SoundSource::File(_)) {
-                    trouble = Some("there is no such asset; check its path".to_owned());
+            let State::Loading(task) = state else {
+                continue;
+            };
+            let (next, trouble) = match check_ready(task) {
+                None => continue,
+                Some(Some(Ok(audio))) => (State::Ready(Arc::new(audio)), None),
+                Some(Some(Err(why))) => (State::Absent, Some(why)),
+                Some(None) => {
+                    let is_named = matches!(source, SoundSource::File(_));
+                    let why = "there is no such asset; check its path";
+                    (State::Absent, is_named.then(|| why.into()))
                 }
-                let handle = found.map(|path| clip::load(server, path, list));
-                *state = handle.map_or(State::Absent, State::Loading);
-            }
-            if let State::Loading(handle) = state {
-                let broken = |why: &dyn std::fmt::Display| {
-                    let path = handle.path().map(AssetPath::to_string).unwrap_or_default();
-                    Some(format!(
-                        "`{path}` cannot be read ({why}); export it as Ogg Vorbis, WAV or MP3"
-                    ))
-                };
-                match (clips.get(&*handle), server.load_state(&*handle)) {
-                    (Some(SoundClip(Ok(audio))), _) => {
-                        *state = State::Ready(handle.clone(), audio.bytes());
-                    }
-                    (Some(SoundClip(Err(why))), _) => trouble = broken(why),
-                    (None, LoadState::Failed(why)) => trouble = broken(&why),
-                    (None, _) => {}
-                }
-            }
-            if let Some(trouble) = trouble {
-                *state = State::Absent;
-                if !self.reported.contains(source) {
-                    self.reported.push(source.clone());
-                    warn!("{source} is left out: {trouble}");
-                }
+            };
+            *state = next;
+            if let Some(trouble) = trouble.filter(|_| !self.reported.contains(source)) {
+                self.reported.push(source.clone());
+                warn!("{source} is left out: {trouble}");
             }
         }
     }
 }
 
 pub(super) fn load_needed(
-    (mut commands, mut loaded): (Commands, ResMut<LoadedClips>),
+    mut loaded: ResMut<LoadedClips>,
     (sounds, upcoming): (Query<&StorySound, Without<Track>>, Query<&Upcoming>),
     (target, talkables): (Res<TalkTarget>, Query<&Talkable>),
-    (search, clips): (ClipSearch, Res<Assets<SoundClip>>),
+    search: ClipSearch,
     (time, output): (Res<Time<Real>>, Res<SoundOutput>),
     mut spoken: Local<Option<Locale>>,
 ) {
@@ -203,8 +179,9 @@ pub(super) fn load_needed(
         if *source == SoundSource::Blip {
             continue;
         }
+        let loading = IoTaskPool::get().spawn(clip::load(search.candidates(source)));
         let entry = Entry {
-            state: State::Searching(search.find(source), search.list_for(source)),
+            state: State::Loading(loading),
             unwanted_for: None,
         };
         loaded.entries.insert(source.clone(), entry);
@@ -213,27 +190,20 @@ pub(super) fn load_needed(
         let lingers = |time| matches!(source, SoundSource::File(_)) && time < EFFECTS_LINGER;
         entry.unwanted_for.is_none_or(lingers)
     });
-    loaded.poll(&search.server, &clips);
-    let is_loading =
-        |sound: &StorySound| matches!(loaded.look_up(&sound.source, &clips), Lookup::Loading);
-    if *output != SoundOutput::Device && sounds.iter().any(is_loading) {
-        commands.run_system_cached(wait_offline);
+    loaded.poll();
+    // A page's one thread cannot wait for its own downloads.
+    if *output != SoundOutput::Device && !cfg!(target_arch = "wasm32") {
+        wait_offline(loaded, sounds);
     }
 }
 
 /// Holds the frame until every sound that wants to start can, so that offline runs are all alike.
-fn wait_offline(world: &mut World, waiting: &mut QueryState<&StorySound, Without<Track>>) {
+fn wait_offline(loaded: &mut LoadedClips, sounds: Query<&StorySound, Without<Track>>) {
     let began = Instant::now();
-    let mut is_loading = |world: &World| {
-        let (loaded, clips) = (world.resource::<LoadedClips>(), world.resource());
-        let mut sounds = waiting.iter(world);
-        sounds.any(|sound| matches!(loaded.look_up(&sound.source, clips), Lookup::Loading))
-    };
-    while is_loading(world) && began.elapsed() < OFFLINE_PATIENCE {
+    while (sounds.iter()).any(|sound| matches!(loaded.look_up(&sound.source), Lookup::Loading))
+        && began.elapsed() < OFFLINE_PATIENCE
+    {
         std::thread::sleep(Duration::from_micros(50));
-        handle_internal_asset_events(world);
-        world.resource_scope(|world, mut loaded: Mut<LoadedClips>| {
-            loaded.poll(world.resource(), world.resource());
-        });
+        loaded.poll();
     }
 }

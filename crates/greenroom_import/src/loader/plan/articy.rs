@@ -63,6 +63,11 @@ impl Planner<'_> {
     pub(crate) fn siblings(&mut self, path: &str) -> Vec<String> {
         let folder = paths::as_folder(&paths::beside(path, ""));
         match self.store.folders.get(&folder) {
+            Some(Err(reason)) if reason == crate::NEVER_LISTED => {
+                let finding = Need::WANTED.never_listed(&folder).in_file(path);
+                let remedy = "for its other languages, ship what `greenroom pack` makes of it";
+                self.plan.findings.push(finding.with_remedy(remedy));
+            }
             Some(entries) => return entries.clone().unwrap_or_default(),
             None => self.plan.requests.push(Request::Folder(folder)),
         }

@@ -4,8 +4,8 @@ use greenroom_story::{Diagnostic, pack};
 
 use super::articy::exports;
 use super::{FLOW, Need, PROJECT, Planner, SCHEDULE, SCRIPT, SEQUENCE, STORY};
-use crate::Request;
 use crate::loader::paths::{as_folder, beside, has_extension, is_folder};
+use crate::{NEVER_LISTED, Request};
 
 /// Folders that link to their own parents never end; these bounds stop the walk there.
 const DEEPEST: usize = 32;
@@ -26,6 +26,12 @@ impl Planner<'_> {
             };
             match self.store.folders.get(folder) {
                 None => self.plan.requests.push(Request::Folder(folder.to_owned())),
+                // Going on would give a story with none of those files.
+                Some(Err(reason)) if reason == NEVER_LISTED => {
+                    let severity = Need::REQUIRED.severity;
+                    let finding = Need { severity, ..need }.never_listed(folder);
+                    self.plan.findings.push(finding)
+                }
                 Some(Err(reason)) if folder == root => {
                     self.plan.findings.push(need.unreadable(folder, reason))
                 }
