@@ -11,7 +11,6 @@ use bevy::{
     prelude::*,
     render::{
         RenderPlugin,
-        pipelined_rendering::PipelinedRenderingPlugin,
         render_resource::{TextureFormat, TextureUsages},
     },
 };
@@ -19,8 +18,9 @@ use bevy_greenroom::prelude::*;
 
 /// Makes each picture show the frame that it was asked of, with nothing still compiling.
 pub fn engine(engine: PluginGroupBuilder) -> PluginGroupBuilder {
+    #[cfg(not(target_arch = "wasm32"))]
+    let engine = engine.disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>();
     engine
-        .disable::<PipelinedRenderingPlugin>()
         // An edit that was saved half way through would change the run.
         .set(AssetPlugin {
             watch_for_changes_override: Some(false),

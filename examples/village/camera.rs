@@ -5,11 +5,8 @@ use crate::{
     sky::{self, Sky},
 };
 use bevy::{
-    anti_alias::smaa::Smaa,
-    core_pipeline::{prepass::DepthPrepass, tonemapping::Tonemapping},
-    mesh::skinning::SkinnedMesh,
-    post_process::bloom::Bloom,
-    prelude::*,
+    anti_alias::smaa::Smaa, core_pipeline::tonemapping::Tonemapping, mesh::skinning::SkinnedMesh,
+    post_process::bloom::Bloom, prelude::*,
 };
 use bevy_greenroom::prelude::*;
 use leafwing_input_manager::prelude::*;
@@ -58,7 +55,17 @@ fn spawn_camera(mut commands: Commands, mut images: ResMut<Assets<Image>>) {
         // Stages drive this same camera, so their shots get all of the following too.
         (Tonemapping::KhronosPbrNeutral, Bloom::NATURAL),
         // Multisampling is several times slower on a machine with no graphics card.
-        (Msaa::Off, Smaa::default(), DepthPrepass),
+        (Msaa::Off, Smaa::default()),
+        // WebGL cannot copy its depth.
+        #[cfg(not(target_arch = "wasm32"))]
+        bevy::core_pipeline::prepass::DepthPrepass,
+        // It also has room for few clusters of lights, and leaves the rest of the picture dark.
+        #[cfg(target_arch = "wasm32")]
+        bevy::light::cluster::ClusterConfig::XYZ {
+            dimensions: uvec3(8, 5, 8),
+            z_config: default(),
+            dynamic_resizing: true,
+        },
         sky::on_camera(&mut images),
     ));
 }

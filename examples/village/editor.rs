@@ -1,10 +1,10 @@
 //! The in-game editor, on F1, and the files that it saves stages in.
 
 use bevy::prelude::*;
-use bevy_greenroom_editor::EditorPlugin;
 
+#[cfg(not(target_arch = "wasm32"))]
 pub fn plugin(starts_open: bool) -> impl Plugin {
-    EditorPlugin::default().starting_open(starts_open)
+    bevy_greenroom_editor::EditorPlugin::default().starting_open(starts_open)
 }
 
 /// Each area loads a scene file of its own. A shipped game keeps these, and drops the plugin.

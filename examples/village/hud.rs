@@ -1,6 +1,6 @@
 //! The goal, the help, short notes, and the keys for looking behind the scenes.
 
-use crate::words::Words;
+use crate::{touch::UsesTouch, words::Words};
 use bevy::{input::common_conditions::input_just_pressed, prelude::*};
 use bevy_greenroom::prelude::*;
 use leafwing_input_manager::prelude::*;
@@ -34,8 +34,16 @@ const KEYS: [(&str, &str); 13] = [
     ("F9", "help-load"),
 ];
 
+/// What a touch screen gets in place of the keys.
+const BUTTONS: [(HudButton, &str); 3] = [
+    (HudButton::Settings, "help-settings"),
+    (HudButton::Save, "help-save"),
+    (HudButton::Load, "help-load"),
+];
+
 pub fn plugin(app: &mut App) {
     app.insert_resource(HelpIsOpen(true))
+        .add_message::<HudButton>()
         .add_observer(show_note)
         .add_systems(
             Update,
@@ -63,8 +71,14 @@ struct HelpIsOpen(bool);
 #[derive(Component, PartialEq)]
 struct Corner(&'static str, String);
 
-#[derive(Component)]
-struct Help;
+/// A button, and the message that it has been pressed.
+#[derive(Component, Message, Clone, Copy, PartialEq)]
+#[require(Button)]
+pub enum HudButton {
+    Settings,
+    Save,
+    Load,
+}
 
 /// The top of the screen, with its children at one end.
 fn top_bar(words: &Words, align_items: AlignItems) -> Node {
@@ -83,6 +97,7 @@ fn show_hud(
     mut commands: Commands,
     words: Words,
     (facts, clock, is_open): (Res<Facts>, Res<WorldClock>, Res<HelpIsOpen>),
+    touch: Res<UsesTouch>,
     shown: Option<Single<(Entity, &Corner)>>,
 ) {
     if !words.are_loaded() {
@@ -94,7 +109,7 @@ fn show_hud(
     let time = format!("{:02}:{:02}", now.hour(), now.minute() / 10 * 10);
     let corner = Corner(goal, time.clone());
     if let Some(&(entity, old)) = shown.as_deref() {
-        if *old == corner && !words.is_changed() && !is_open.is_changed() {
+        if *old == corner && !words.is_changed() && !is_open.is_changed() && !touch.is_changed() {
             return;
         }
         commands.entity(entity).despawn();
@@ -111,8 +126,19 @@ fn show_hud(
             children![(words.row(), children![time, goal])],
         ))
         .with_children(|corner| {
-            let mut help = corner.spawn((Help, Button, words.panel(0.4)));
-            for (key, message) in keys {
+            if touch.0 {
+                let label = |key| words.text(words.message(key), 1.5, words.theme.text);
+                let mut row = corner.spawn(words.row());
+                for (button, key) in BUTTONS {
+                    row.with_child((button, words.panel(0.9), children![label(key)]));
+                }
+                corner.spawn((words.panel(0.4), children![label("help-drag")]));
+                return;
+            }
+            let mut help = corner.spawn((HudButton::Settings, words.panel(0.4)));
+            // A browser has no editor.
+            let works = |key: &str| key != "F1" || !cfg!(target_arch = "wasm32");
+            for (key, message) in keys.iter().filter(|(key, _)| works(key)) {
                 help.with_child(words.key(key, message, 0.9));
             }
         });
@@ -126,10 +152,14 @@ fn switch_help(mut is_open: ResMut<HelpIsOpen>) {
 fn open_panels(
     mut commands: Commands,
     actions: Single<&ActionState<DialogueAction>>,
-    help: Query<&Interaction, (With<Help>, Changed<Interaction>)>,
+    buttons: Query<(&HudButton, &Interaction), Changed<Interaction>>,
 ) {
-    let is_clicked = help.iter().any(|&state| state == Interaction::Pressed);
-    if is_clicked || actions.just_pressed(&DialogueAction::Settings) {
+    let pressed = buttons.iter().find(|it| *it.1 == Interaction::Pressed);
+    let pressed = pressed.map(|(&button, _)| button);
+    if let Some(button) = pressed {
+        commands.write_message(button);
+    }
+    if pressed == Some(HudButton::Settings) || actions.just_pressed(&DialogueAction::Settings) {
         commands.trigger(TogglePanel(Panel::Settings));
     } else if actions.just_pressed(&DialogueAction::Backlog) {
         commands.trigger(TogglePanel(Panel::Backlog));

@@ -21,14 +21,22 @@ mod settings;
 mod sky;
 #[path = "../shared/stills.rs"]
 mod stills;
+mod touch;
 mod tour;
+#[cfg(target_arch = "wasm32")]
+mod web;
 mod words;
 mod world;
 
-use bevy::{prelude::*, window::WindowResolution};
+use bevy::{log::LogPlugin, prelude::*, window::WindowResolution};
 use bevy_greenroom::prelude::*;
 use clap::Parser;
 use std::path::PathBuf;
+#[cfg(target_arch = "wasm32")]
+use web::STORY;
+
+#[cfg(not(target_arch = "wasm32"))]
+const STORY: &str = "village/village.story.ron";
 
 /// Little Tallow, Greenroom's example village.
 #[derive(Parser)]
@@ -53,12 +61,19 @@ struct Options {
     /// Start with the stages off, as F2 leaves them
     #[arg(long)]
     no_stages: bool,
+    /// Log what Greenroom does
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     model: improvising::ModelOptions,
 }
 
 fn main() -> AppExit {
+    #[cfg(not(target_arch = "wasm32"))]
     let options = Options::parse();
+    #[cfg(target_arch = "wasm32")]
+    let options = Options::try_parse_from(web::arguments().unwrap_or_default())
+        .expect("the page's address has a mistake");
     let window = Window {
         title: "Little Tallow".into(),
         resolution: WindowResolution::new(options.size.x, options.size.y),
@@ -68,6 +83,13 @@ fn main() -> AppExit {
         primary_window: Some(window),
         ..default()
     });
+    let mut log = LogPlugin::default();
+    if options.verbose {
+        log.filter += ",bevy_greenroom=debug";
+    }
+    let engine = engine.set(log);
+    #[cfg(target_arch = "wasm32")]
+    let engine = engine.set(web::assets());
 
     let mut app = App::new();
     match options.model.improvising() {
@@ -87,13 +109,15 @@ fn main() -> AppExit {
         },
         None => drop(app.add_plugins((engine, settings::plugin))),
     }
-    app.add_plugins(GreenroomPlugins::new("village/village.story.ron"))
-        .add_plugins(editor::plugin(options.editor))
+    app.add_plugins(GreenroomPlugins::new(STORY));
+    #[cfg(not(target_arch = "wasm32"))]
+    app.add_plugins(editor::plugin(options.editor));
+    app
         // The place.
         .add_plugins((world::plugin, doors::plugin, curtain::plugin, clock::plugin))
         .add_plugins((models::plugin, sky::plugin, rain::plugin, lamps::plugin))
         // The people.
-        .add_plugins((player::plugin, camera::plugin, cast::plugin))
+        .add_plugins((player::plugin, touch::plugin, camera::plugin, cast::plugin))
         .add_plugins((gossip::plugin, markers::plugin))
         // The game.
         .add_plugins((plot::plugin, hud::plugin, pause::plugin, saves::plugin));

@@ -3,9 +3,13 @@
 //! Greenroom saves the story, the clock and the villagers. The game adds the player's place here,
 //! and their area in `world.rs`.
 
-use crate::{curtain::Curtain, hud::ShowNote, player::PutPlayer};
+use crate::{
+    curtain::Curtain,
+    hud::{HudButton, ShowNote},
+    player::PutPlayer,
+};
 use bevy::prelude::*;
-use bevy_greenroom::prelude::*;
+use bevy_greenroom::{PlayerFile, prelude::*};
 use std::path::PathBuf;
 
 pub fn plugin(app: &mut App) {
@@ -33,6 +37,7 @@ fn save_and_load(
     mut commands: Commands,
     (keys, file): (Res<ButtonInput<KeyCode>>, Res<SaveFile>),
     curtains: Query<&Curtain>,
+    mut taps: MessageReader<HudButton>,
     mut failures: MessageReader<SaveFailed>,
     mut excuse: Local<&'static str>,
 ) {
@@ -40,16 +45,17 @@ fn save_and_load(
     if failures.read().count() > 0 {
         commands.trigger(ShowNote(*excuse));
     }
-    if keys.just_pressed(KeyCode::F5) {
+    let tapped = taps.read().last();
+    if keys.just_pressed(KeyCode::F5) || tapped == Some(&HudButton::Save) {
         *excuse = "note-not-saved";
         // Behind a curtain, the player may be in one area with their place still in another.
         match curtains.is_empty() {
             true => commands.trigger(SaveStory::to_file(&file.0)),
             false => commands.trigger(ShowNote(*excuse)),
         }
-    } else if keys.just_pressed(KeyCode::F9) {
+    } else if keys.just_pressed(KeyCode::F9) || tapped == Some(&HudButton::Load) {
         *excuse = "note-not-loaded";
-        match file.0.exists() {
+        match PlayerFile::new(&file.0).exists() {
             true => commands.trigger(RestoreStory::from_file(&file.0)),
             false => commands.trigger(ShowNote("note-no-save")),
         }

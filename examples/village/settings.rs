@@ -1,9 +1,9 @@
 //! Offers four themes in the settings panel, and keeps what the player chose there between runs.
 
 use bevy::prelude::*;
-use bevy_greenroom::{interface::ThemeChoices, prelude::*};
+use bevy_greenroom::{PlayerFile, interface::ThemeChoices, prelude::*};
 use serde::{Deserialize, Serialize};
-use std::{fs, io::ErrorKind};
+use std::io::ErrorKind;
 
 const FILE: &str = "little-tallow.settings";
 
@@ -54,7 +54,7 @@ pub fn plugin(app: &mut App) {
 }
 
 fn read() -> Result<Stored, Box<dyn std::error::Error>> {
-    match fs::read_to_string(FILE) {
+    match PlayerFile::new(FILE).read() {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(Stored::default()),
         text => Ok(serde_json::from_str(text?.trim_start_matches('\u{feff}'))?),
     }
@@ -73,7 +73,8 @@ fn write(
         sound: sound.clone(),
         voice: voice.clone(),
     });
-    if let Err(error) = text.map_err(Into::into).and_then(|it| fs::write(FILE, it)) {
+    let keep = |text: String| PlayerFile::new(FILE).write(&text);
+    if let Err(error) = text.map_err(Into::into).and_then(keep) {
         warn!("the settings were not kept in {FILE}: {error}");
     }
 }

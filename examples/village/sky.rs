@@ -75,7 +75,8 @@ fn spawn_sun(mut commands: Commands) {
         ..default()
     };
     let shadows = CascadeShadowConfigBuilder {
-        num_cascades: 2,
+        // WebGL has only one.
+        num_cascades: if cfg!(target_arch = "wasm32") { 1 } else { 2 },
         first_cascade_far_bound: 7.0,
         maximum_distance: 40.0,
         ..default()

@@ -7,6 +7,8 @@ mod install;
 mod packages;
 mod released;
 mod shell;
+mod targets;
+mod web;
 
 use packages::Need;
 use shell::{Failure, cargo, run};
@@ -26,6 +28,8 @@ cargo xtask COMMAND
                         film a talk with your own models, and write a contact sheet
   screen-test DIR [--room NAME] [--character NAME] [--no-baseline] [--quick]
                         film GREENROOM_CORPUS's characters in every room, and judge the pictures
+  web [--example NAME] [--out DIR] [--serve] [--test]
+                        make a folder for a web host; serve it here, or play it in Chromium
   bench [NAME] [ARGS]   run the benchmarks beside their peers
   chaos [STEPS] [SEED]  abuse the whole plugin at random, for a million steps by default
   fuzz [SECONDS] [TARGET...]
@@ -33,6 +37,8 @@ cargo xtask COMMAND
   ink [STORIES]         compare random walks of random Ink stories, and of GREENROOM_CORPUS's, with inkjs
   released              check that programs written for the last release still build
   features              check that each of the plugin's cargo features builds alone
+  targets [web] [windows] [macos]
+                        type-check for other machines
   install               try Greenroom as a new user would, from a git URL and from its packages";
 
 /// The plugin's cargo features.
@@ -84,6 +90,8 @@ fn dispatch(arguments: &[String]) -> Result<(), Failure> {
         "ink" => abuse::ink(rest),
         "released" => released::check(),
         "features" => features(),
+        "targets" => targets::check(rest),
+        "web" => web::make(rest),
         "install" => install::try_all(),
         "help" | "--help" | "-h" => {
             println!("{USAGE}");

@@ -11,6 +11,8 @@ pub enum Need {
     VirtualDisplay,
     /// What Bevy's default features need beyond ours.
     Wayland,
+    Browser,
+    Node,
 }
 
 struct Manager {
@@ -21,7 +23,7 @@ struct Manager {
     refresh: Option<&'static [&'static str]>,
     install: &'static [&'static str],
     /// The packages for each [`Need`].
-    packages: [&'static str; 4],
+    packages: [&'static str; 6],
 }
 
 const MANAGERS: [Manager; 3] = [
@@ -36,6 +38,8 @@ const MANAGERS: [Manager; 3] = [
             "mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1",
             "xvfb xauth",
             "libwayland-dev libxkbcommon-dev",
+            "chromium libegl1 libegl-mesa0 libgles2 libgl1-mesa-dri",
+            "nodejs npm",
         ],
     },
     Manager {
@@ -49,6 +53,8 @@ const MANAGERS: [Manager; 3] = [
             "mesa-vulkan-drivers vulkan-loader libxkbcommon-x11 libXcursor libXi libX11-xcb",
             "xorg-x11-server-Xvfb xorg-x11-xauth",
             "wayland-devel libxkbcommon-devel",
+            "chromium mesa-libEGL libglvnd-gles mesa-dri-drivers",
+            "nodejs npm",
         ],
     },
     Manager {
@@ -62,6 +68,8 @@ const MANAGERS: [Manager; 3] = [
             "vulkan-icd-loader libxkbcommon-x11 libxcursor libxi",
             "xorg-server-xvfb xorg-xauth vulkan-swrast",
             "wayland libxkbcommon",
+            "chromium mesa",
+            "nodejs npm",
         ],
     },
 ];

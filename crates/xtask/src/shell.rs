@@ -23,7 +23,11 @@ pub fn target() -> io::Result<std::path::PathBuf> {
 }
 
 pub fn cargo() -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo_at(env::var_os("CARGO").unwrap_or("cargo".into()))
+}
+
+pub fn cargo_at(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut cargo = Command::new(program);
     cargo.current_dir(root());
     // Build scripts that watch these would otherwise rebuild after every plain `cargo` command.
     for (name, _) in env::vars_os() {

@@ -36,6 +36,7 @@ goal-none = ابقَ ما شئت
 
 help-help = المساعدة
 help-walk = المشي
+help-drag = اسحب للمشي
 help-arrows = الأسهم
 help-look = النظر حولك
 help-talk = الحديث

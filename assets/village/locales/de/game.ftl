@@ -36,6 +36,7 @@ goal-none = Bleib, solange du magst
 
 help-help = Hilfe
 help-walk = Gehen
+help-drag = Zum Gehen ziehen
 help-arrows = Pfeile
 help-look = Umsehen
 help-talk = Sprechen

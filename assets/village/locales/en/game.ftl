@@ -34,6 +34,7 @@ goal-none = Stay as long as you like
 
 help-help = Help
 help-walk = Walk
+help-drag = Drag to walk
 help-arrows = Arrows
 help-look = Look around
 help-talk = Talk

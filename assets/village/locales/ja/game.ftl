@@ -36,6 +36,7 @@ goal-none = 好きなだけ村で過ごす
 
 help-help = 操作説明
 help-walk = 歩く
+help-drag = ドラッグで歩く
 help-arrows = 矢印
 help-look = 見回す
 help-talk = 話す
