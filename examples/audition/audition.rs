@@ -126,7 +126,7 @@ pub fn run(options: &Options) -> Result {
         });
     }
 
-    let (tiles, reasons) = film(studio, options, &talk, &mut notes)?;
+    let (tiles, reasons) = film(studio, options, (&talk, actors[1]), &mut notes)?;
     let notes = notes.join("\n");
     let [png, txt] = ["audition.png", "audition.txt"].map(|name| options.out.join(name));
     fs::write(&txt, format!("{notes}\n\n{reasons}")).map_err(|error| cannot_write(&txt, error))?;
@@ -188,7 +188,7 @@ fn build_set(
 fn film(
     studio: &mut Studio,
     options: &Options,
-    name: &str,
+    (name, partner): (&str, Entity),
     notes: &mut Vec<String>,
 ) -> Result<(Vec<Tile>, String)> {
     let (mut tiles, mut all_reasons) = (Vec::new(), String::new());
@@ -198,7 +198,7 @@ fn film(
     let names = std::collections::HashMap::<_, _>::from_iter(
         names.map(|(entity, actor)| (entity, actor.name.clone())),
     );
-    let mut talk = Talk::start(studio, name);
+    let mut talk = Talk::start(studio, StartConversation::new(name).with_actor(partner));
     let stop = loop {
         let beat = match talk.next(studio) {
             Ok(Some(beat)) => beat,

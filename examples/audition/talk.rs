@@ -64,9 +64,9 @@ pub struct Talk {
 }
 
 impl Talk {
-    pub fn start(studio: &mut Studio, name: &str) -> Self {
+    pub fn start(studio: &mut Studio, request: StartConversation) -> Self {
         studio.world_mut().remove_resource::<Over>();
-        studio.world_mut().trigger(StartConversation::new(name));
+        studio.world_mut().trigger(request);
         Self {
             showing: None,
             reported: f32::MIN,

@@ -61,7 +61,8 @@ pub fn cast<'a>(
         None => names.insert(0, "Player".into()),
     }
     if names.len() == 1 {
-        notes.push("Nobody else speaks in this talk, so there is nobody to film.".into());
+        notes.push("Nobody else is named as a speaker, so the player has a listener.".into());
+        names.push("Listener".into());
     } else if names.len() > MOST_ROLES {
         let voices = names.split_off(MOST_ROLES).join(", ");
         notes.push(format!("Only heard, and not seen: {voices}."));

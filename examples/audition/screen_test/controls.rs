@@ -61,7 +61,7 @@ pub fn run(
     let company = scene.gather(studio, cast, Crew::Baseline)?;
     let subject = &company.members[1];
     subject.turn_to(studio.world_mut(), Vec3::ZERO);
-    let mut talk = Talk::start(studio, &scene.blocking.talk);
+    let mut talk = Talk::start(studio, StartConversation::new(&*scene.blocking.talk));
     talk.next(studio)?;
     studio.run_for(0.5);
 

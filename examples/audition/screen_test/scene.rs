@@ -108,7 +108,7 @@ impl Scene<'_> {
     pub fn film(&self, studio: &mut Studio, cast: &mut Cast, crew: Crew) -> Result<Vec<Take>> {
         let company = self.gather(studio, cast, crew)?;
         let baseline = baseline::Rig::new(self.game_camera());
-        let mut talk = Talk::start(studio, &self.blocking.talk);
+        let mut talk = Talk::start(studio, StartConversation::new(&*self.blocking.talk));
         let mut takes = Vec::new();
         while let Some(beat) = talk.next(studio)? {
             let speaker = beat.speaker().ok_or("a line has no speaker")?;
