@@ -72,7 +72,7 @@ module.exports = {
     const { url } = await host(test, site({}), { meddle });
     const player = await visitor(test);
     await player.page.goto(`${url}#a.yarn`);
-    assert.match(await player.hears(/status 500/), /a\.yarn/);
+    assert.match(await player.hears(/error: .*status 500/), /a\.yarn/);
     await player.hears(/the story: Rejected/);
   },
 };
