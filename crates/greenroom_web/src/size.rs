@@ -15,7 +15,9 @@ pub fn report(site: &Path, with_greenroom: &Path, without: &Path) -> Result<()> 
     let share = compressed(with_greenroom)?.0 - compressed(without)?.0;
     println!("{} is ready to upload. With gzip:", site.display());
     println!("  {program:5.2} MB  the program and its page");
-    println!("  {share:5.2} MB  of that is Greenroom, with its default features; the target is {TARGET_SHARE}");
+    println!(
+        "  {share:5.2} MB  of that is Greenroom, with its default features; the target is {TARGET_SHARE}"
+    );
     println!("  {assets:5.2} MB  assets, each fetched when the game asks for it");
     ensure!(
         share < LARGEST_SHARE,
