@@ -2,7 +2,7 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use glam::Vec3;
+use glam::{FloatExt, Vec3};
 
 use super::Solver;
 use super::proposal::Proposal;
@@ -20,6 +20,8 @@ const DISTANCES: [(f32, f32); 4] = [(1.0, 0.0), (0.76, 0.3), (0.58, 0.7), (0.44,
 /// that the smaller may take.
 const ESTABLISHING: f32 = 0.6;
 const SMALLEST_HEAD: f32 = 0.085;
+/// The share for a figure that is half head. A two-shot has all of it, so more is only floor.
+const ESTABLISHING_TOP_HEAVY: f32 = 0.88;
 
 /// A master that is this many radians from its usual angle was put there on purpose.
 const AUTHORED: f32 = 0.17;
@@ -32,7 +34,8 @@ impl Solver<'_> {
         if let ([a, b], true) = (&subjects[..], self.finesse.is_some_and(|it| it.establishes)) {
             let legible = SMALLEST_HEAD * a.head.max(b.head) / a.head.min(b.head);
             let size = proposal.head_size;
-            proposal.head_size = (size * ESTABLISHING).max(legible).min(size);
+            let share = ESTABLISHING.lerp(ESTABLISHING_TOP_HEAVY, proposal.top_heaviness());
+            proposal.head_size = (size * share).max(legible).min(size);
         }
         let centre = subjects.iter().map(|body| body.eyes).sum::<Vec3>() / subjects.len() as f32;
         let (ahead, angle) = self.master_angle(proposal, seed.swing);

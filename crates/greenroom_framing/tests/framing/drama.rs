@@ -4,7 +4,7 @@ use glam::Vec3;
 use greenroom_framing::ShotKind::*;
 use greenroom_framing::{Cue, Line, Mood, PersonId, Scenery, Shot, ShotKind};
 
-use crate::shoot::*;
+use crate::{shoot::*, survey::builds::Kind};
 
 /// The baker and the player take turns, with this many words each.
 fn turns(words: &[u32]) -> Vec<Line> {
@@ -151,6 +151,15 @@ fn the_opening_stands_back_and_keeps_a_childs_face_legible() {
     film(&mut reading, &turns(&[8]));
     let (near, far) = (plain.head(PLAYER).size, reading.head(PLAYER).size);
     assert!((0.07..0.75 * near).contains(&far), "{near} {far}");
+}
+
+#[test]
+fn the_opening_stands_back_less_from_big_heads() {
+    let [mut plain, mut reading] = [(); 2].map(|()| shaped([Kind::Knight; 2], 1.5));
+    plain.talk(&[BAKER]);
+    film(&mut reading, &turns(&[8]));
+    let share = reading.head(BAKER).size / plain.head(BAKER).size;
+    assert!((0.8..0.97).contains(&share), "{share}");
 }
 
 #[test]
