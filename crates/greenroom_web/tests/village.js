@@ -193,7 +193,8 @@ module.exports = {
     await goTo(player, "inn", [-2.2, 0, -0.2], [0, 0, -1]);
     await pressUntil(player, () => player.press("KeyE"), /is filmed on the stage/);
     await pressUntil(player, () => player.press("Space"), /offers 2 options/);
-    await pressUntil(player, () => player.press("Digit2"), line("inn-goodwill"));
+    // A menu ignores presses that follow each other within a quarter of a second.
+    await pressUntil(player, () => sleep(400).then(() => player.press("Digit2")), line("inn-goodwill"));
     await pressUntil(player, () => player.press("Enter"), /reached `free_talk/);
     await player.frames(5);
     await player.page.keyboard.type("Is there any soup?");
